@@ -1,0 +1,49 @@
+"""The course's lessons and exercises, in order."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from annlab.checks.exercise import Exercise
+from annlab.checks.lessons import artificial_neuron, biological_neuron, perceptron, warm_up
+from annlab.checks.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`stem` is the name of its notebook in each of lessons/, exercises/ and solutions/."""
+
+    stem: str
+    title: str
+    exercises: Sequence[Exercise]
+
+    @property
+    def number(self) -> str:
+        return self.stem[:2]
+
+
+LESSONS = (
+    Lesson("00_warm_up", "Warm-up", warm_up.EXERCISES),
+    Lesson("01_biological_neuron", "The biological neuron", biological_neuron.EXERCISES),
+    Lesson("02_artificial_neuron", "The artificial neuron", artificial_neuron.EXERCISES),
+    Lesson("03_perceptron", "The perceptron", perceptron.EXERCISES),
+)
+
+EXERCISES = {exercise.id: exercise for lesson in LESSONS for exercise in lesson.exercises}
+EXERCISES[warm_up.DEMONSTRATION.id] = warm_up.DEMONSTRATION
+
+
+def find(id: str) -> Exercise:
+    if not isinstance(id, str):
+        raise TypeError('the exercise\'s name comes first, in quotation marks: ("step", step)')
+    if id not in EXERCISES:
+        close = difflib.get_close_matches(id, EXERCISES, n=1)
+        suggestion = f" Did you mean {close[0]!r}?" if close else ""
+        raise ValueError(f"There is no exercise called {id!r}.{suggestion}")
+    return EXERCISES[id]
+
+
+def evaluate(id: str, answer: Any) -> Verdict:
+    """The verdict on `answer` to the exercise `id`, without showing or recording it."""
+    return find(id).evaluate(answer)

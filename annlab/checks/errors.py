@@ -1,0 +1,172 @@
+"""Explaining an exception that an answer raised, at the learner's own line."""
+
+import re
+import site
+import sysconfig
+import traceback
+from pathlib import Path
+
+from annlab.checks.guards import OutOfTime
+from annlab.checks.verdict import UNATTEMPTED, Finding
+
+LIBRARIES = (
+    str(Path(__file__).parents[1]),
+    sysconfig.get_path("stdlib"),
+    site.getusersitepackages(),
+    *site.getsitepackages(),
+    "numpy/",  # its compiled modules give relative paths
+    "<frozen",
+)
+
+# What the error says, what the learner's line holds, and what the two together mean.
+CAUSES = [
+    (
+        "TypeError|AxisError",
+        r"\b(np|numpy)\.(max|min)\([^(),]+,[^=()]+\)",
+        "max-for-maximum",
+        "The second argument of `np.max` and `np.min` is an axis. To compare element by element, "
+        "use `np.maximum` or `np.minimum`.",
+    ),
+    (
+        "truth value of an (empty )?array",
+        r"\b(if|while|and|or|not)\b",
+        "if-on-array",
+        "`if`, `and` and `or` need one True or False, but comparing an array gives one for every "
+        "element. Work with that whole array of answers (`&` is its `and`), or loop all the way "
+        "down to single numbers.",
+    ),
+    (
+        "truth value of an array",
+        r"(?<![.\w])(max|min)\(",
+        "builtin-on-array",
+        "Python's own `max` and `min` compare whole rows, and cannot. Use NumPy's.",
+    ),
+    (
+        "arrays can be converted to Python scalars",
+        r"\b(int|float|math\.\w+)\(",
+        "scalar-function",
+        "`int`, `float` and the `math` functions take a single number, and were given an array. "
+        "Use `.astype(...)`, or NumPy's function of the same name.",
+    ),
+    (
+        r"bitwise_xor|operand type\(s\) for \^",
+        "",
+        "caret-for-power",
+        "In Python, `^` is not a power. Write `**`.",
+    ),
+    (
+        "matmul: Input operand|not aligned",
+        "",
+        "product-shapes",
+        "In `a @ b`, the last axis of `a` must be as long as the first axis of `b`. Write down "
+        "both shapes: the order may be wrong, or one may need transposing.",
+    ),
+    (
+        "could not (be )?broadcast|non-broadcastable",
+        "",
+        "broadcast-shapes",
+        "Two arrays on this line have shapes that don't line up. Broadcasting compares shapes "
+        "from the right, and each pair of lengths must be equal, or one of them 1.",
+    ),
+    (
+        "must have (the )?same (number of dimensions|shape)|must match exactly",
+        "",
+        "joining-shapes",
+        "Arrays can be joined only if they have the same number of axes, and equal lengths along "
+        "all but the axis that they are joined on.",
+    ),
+    (
+        "Cannot cast ufunc",
+        "",
+        "in-place-integers",
+        "`+=` and its kin write into the existing array, and an array of integers has no room "
+        "for fractions. Make a new array instead: `a = a + ...`.",
+    ),
+    (
+        "AxisError|too many indices|tuple index out of range",
+        "",
+        "missing-axis",
+        "This line uses an axis that the array doesn't have. Axes are counted from 0.",
+    ),
+    (
+        "IndexError.*out of (bounds|range)",
+        "",
+        "index-out-of-range",
+        "This line reads past the end. With n elements, the positions run from 0 to n - 1.",
+    ),
+    (
+        "UnboundLocalError",
+        "",
+        "unset-name",
+        "This line reads a name that has not been given a value yet, at least for this input.",
+    ),
+    (
+        "NameError",
+        "",
+        "undefined-name",
+        "Python doesn't know this name. Check its spelling against your parameters, and that the "
+        "cell which defines or imports it has been run.",
+    ),
+    (
+        "object is not callable",
+        "",
+        "not-a-function",
+        "Round brackets after a value try to call it. Write `*` to multiply and `[...]` to index, "
+        "and check that no variable has taken a function's name.",
+    ),
+    (
+        "'(builtin_function_or_method|method|function)'",
+        "",
+        "not-called",
+        "A function is used here as if it were its result. Add `()` to call it.",
+    ),
+    (
+        "can't multiply sequence|can only concatenate list|operand type.*'list'|'list' object has",
+        "",
+        "list-for-array",
+        "A Python list doesn't do arithmetic element by element. Wrap it in `np.array(...)`.",
+    ),
+    ("ZeroDivisionError", "", "division-by-zero", "This line divides by zero."),
+    ("RecursionError", "", "calls-itself", "Your function calls itself, without end."),
+    (
+        "AttributeError",
+        "",
+        "missing-attribute",
+        "The object before the dot has nothing of that name. Check the spelling and, in a class, "
+        "that `__init__` stores it on `self`.",
+    ),
+]
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".strip(": ")[:300]
+
+
+def learners_line(error: BaseException) -> str:
+    """The last line outside annlab, NumPy and Python itself that the error passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(LIBRARIES)]
+    if not own:
+        return ""
+    return f"line {own[-1].lineno}, in {own[-1].name}: {own[-1].line}".removesuffix(": ")
+
+
+def explain(error: BaseException, line: str) -> Finding:
+    if isinstance(error, NotImplementedError):
+        return Finding(UNATTEMPTED, "Your code still raises `NotImplementedError`.")
+    if isinstance(error, OutOfTime):
+        return Finding(
+            "endless",
+            "Your code was still running when the time was up. Make sure that every loop ends, "
+            "whatever the input.",
+        )
+    if not line and isinstance(error, TypeError) and re.search("argument", str(error)):
+        return Finding(
+            "wrong-parameters",
+            "Your code doesn't take the arguments that the exercise gives it. Keep the `def` line "
+            "as it was handed out.",
+        )
+    for in_error, in_line, name, explanation in CAUSES:
+        if re.search(in_error, describe(error)) and re.search(in_line, line.partition(": ")[2]):
+            return Finding(name, explanation)
+    return Finding(None, "Your code raised an error.")

@@ -1,0 +1,140 @@
+"""What every kind of exercise has in common."""
+
+import inspect
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from annlab.checks.guards import no_warnings
+from annlab.checks.observe import Args, Observation, Outcome, observe
+from annlab.checks.values import BLANK
+from annlab.checks.verdict import Evidence, Finding, Verdict, show
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known way to be wrong, with an `answer` that is wrong in just that way.
+
+    A learner has made it if their answer behaves like this one: in a `Goal`, to `within` that
+    distance. Where many different answers share a mistake, a `symptom` recognises it instead.
+    """
+
+    name: str
+    explanation: str
+    answer: Any
+    symptom: Callable[[Any], Any] | None = None
+    within: float = 1e-4
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.name, self.explanation)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise(ABC):
+    """`id` is the name that the learner's answer has in the workbook."""
+
+    id: str
+    reference: Any
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    points: int = 1
+
+    @abstractmethod
+    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict: ...
+
+    def evaluate(self, answer: Any, seed: int = 0) -> Verdict:
+        """The verdict on `answer`. Another `seed` tries it on other inputs."""
+        if answer is ...:
+            return self.wrong(BLANK)
+        with no_warnings():
+            return self.judge(answer, np.random.default_rng([zlib.crc32(self.id.encode()), seed]))
+
+    def right(self, remark: str = "") -> Verdict:
+        return Verdict(self.id, True, None, remark)
+
+    def wrong(self, finding: Finding, evidence: Evidence = ()) -> Verdict:
+        return Verdict(self.id, False, finding.name, finding.explanation, evidence)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CodeExercise(Exercise):
+    """An exercise whose answer is a function or a class.
+
+    `returns` names the parts of a result such as (w, b). If the answer isn't simply called,
+    `use(answer, *args)` puts it to work. It may call neither the reference nor what is `off_limits`.
+    """
+
+    returns: tuple[str, ...] = ()
+    use: Callable[..., Any] | None = None
+    off_limits: Sequence[Any] = ()
+    seconds: float = 5
+
+    def evaluate(self, answer: Any, seed: int = 0) -> Verdict:
+        if answer is not ... and not callable(answer):
+            explanation = (
+                f"The check needs your code itself, and was given a {type(answer).__name__}. Write "
+                f'`ann.check("{self.id}", {self.id})`, with no brackets after the name, and make '
+                "sure that no variable has taken that name."
+            )
+            return self.wrong(Finding("not-a-function", explanation))
+        return super().evaluate(answer, seed)
+
+    @property
+    def parameters(self) -> list[str]:
+        names = list(inspect.signature(self.use or self.reference).parameters)
+        return names[1:] if self.use else names
+
+    @property
+    def subjects(self) -> list[str]:
+        """How a sentence about each part of the result begins."""
+        return [f"Your `{part}`" for part in self.returns] or ["Your result"]
+
+    @property
+    def swapped(self) -> Finding:
+        order = ", ".join(self.returns)
+        return Finding("swapped", f"Your results are in the wrong order: return `({order})`.")
+
+    def put_to_use(self, answer: Any) -> Callable[..., Any]:
+        return partial(self.use, answer) if self.use else answer  # type: ignore[no-any-return]
+
+    def observe(self, answer: Any, inputs: Sequence[Args]) -> Observation:
+        off_limits = [self.reference, *self.off_limits]
+        return observe(
+            answer, self.put_to_use(answer), inputs, self.returns, off_limits, self.seconds
+        )
+
+    def evidence(self, args: Args, outcome: Outcome, *results: tuple[str, str]) -> Evidence:
+        rows = (
+            *zip(self.parameters, map(show, args), strict=False),
+            ("your code", outcome.line),
+            ("error", outcome.error),
+            ("printed", outcome.printed.strip()),
+            *results,
+        )
+        return tuple(row for row in rows if row[1])
+
+    def misconduct(self, seen: Observation, inputs: Sequence[Args]) -> Verdict | None:
+        """Two ways for an answer to be wrong although its results are right."""
+        for args, outcome in zip(inputs, seen.outcomes, strict=False):
+            if outcome.changed:
+                explanation = (
+                    f"Your code changes the array `{self.parameters[outcome.changed[0]]}` that it "
+                    "was given, so whoever called it loses their data. `+=`, `-=` and "
+                    "`a[...] = ...` write into the existing array: build a new one, or start from "
+                    "a `.copy()`."
+                )
+                finding = Finding("changed-argument", explanation)
+                return self.wrong(finding, self.evidence(args, outcome))
+        if seen.borrowed:
+            explanation = (
+                f"Your code hands the work to annlab's own `{seen.borrowed}`. The exercise is to "
+                "write that part yourself."
+            )
+            return self.wrong(Finding("library-call", explanation))
+        return None

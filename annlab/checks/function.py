@@ -1,0 +1,122 @@
+"""Exercises with one right result for each input: most functions and classes."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from annlab.checks import slips
+from annlab.checks.exercise import CodeExercise, Mistake
+from annlab.checks.observe import Args, Observation, Outcome, call
+from annlab.checks.values import BLANK, Values, all_same, same, to_values
+from annlab.checks.verdict import UNATTEMPTED, Evidence, Finding, Verdict, show
+
+
+class Case(NamedTuple):
+    args: Args
+    want: Values
+    outcome: Outcome
+
+
+def in_pairs(mistakes: Sequence[Mistake]) -> Iterator[Mistake]:
+    """Two mistakes at once. Any that are `partial`s of one function, by different keywords, mix."""
+    mixable = [mistake for mistake in mistakes if isinstance(mistake.answer, partial)]
+    for one, other in itertools.combinations(mixable, 2):
+        a, b = one.answer, other.answer
+        if a.func is b.func and not a.keywords.keys() & b.keywords.keys():
+            explanation = f"There are two mistakes. {one.explanation} Second: {other.explanation}"
+            yield Mistake(f"{one.name}+{other.name}", explanation, partial(a, **b.keywords))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(CodeExercise):
+    """The answer must agree with `reference` on every tuple of arguments from `inputs(rng)`.
+
+    In a debugging exercise, `given` behaves like the faulty code that the learner starts from.
+    """
+
+    inputs: Callable[[np.random.Generator], Iterable[Args]]
+    given: Callable[..., Any] | None = None
+    tolerance: float = 1e-4
+
+    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict:
+        inputs = sorted(self.inputs(rng), key=lambda args: sum(np.size(arg) for arg in args))
+        seen = self.observe(answer, inputs)
+        reference = self.put_to_use(self.reference)
+        cases = [
+            Case(args, to_values(reference(*args), self.returns), outcome)
+            for args, outcome in zip(inputs, seen.outcomes, strict=False)
+        ]
+        failed = [c for c in cases if not all_same(c.outcome.values, c.want, self.tolerance)]
+        if not failed:
+            remark = f"It gave the right result for all {len(cases)} inputs."
+            return self.misconduct(seen, inputs) or self.right(remark)
+        if seen.blank or failed[0].outcome.failure == BLANK:
+            return self.wrong(BLANK)
+        return self.wrong(self.diagnose(failed[0], cases, seen), self.compare(failed[0]))
+
+    def diagnose(self, first: Case, cases: list[Case], seen: Observation) -> Finding:
+        """Try the most specific explanations first. `first` is the smallest case that failed."""
+        if self.given and self.behaves_like(self.given, [first, *cases]):
+            return Finding(UNATTEMPTED, "It still behaves like the faulty code you were given.")
+        finished = [case for case in cases if not case.outcome.failure]
+        finding = (
+            self.known_mistake([first, *cases])
+            or first.outcome.failure
+            or (self.known_mistake([first, *finished]) if len(finished) < len(cases) else None)
+            or self.general_slip(first, finished)
+        )
+        if finding:
+            return finding
+        if seen.unread and not self.use:
+            return Finding(
+                "unused-parameter",
+                f"Your function never reads its parameter `{seen.unread[0]}`, but the right "
+                "result depends on it.",
+            )
+        return Finding(None, "Your result is wrong for this input. Try working it through by hand.")
+
+    def behaves_like(self, other: Any, cases: Sequence[Case]) -> bool:
+        function = self.put_to_use(other)
+        for args, _, ours in cases:
+            theirs = call(function, args, self.returns)
+            if ours.failure:
+                if (ours.error or ours.failure) != (theirs.error or theirs.failure):
+                    return False
+            elif not all_same(ours.values, theirs.values, self.tolerance):
+                return False
+        return True
+
+    def known_mistake(self, cases: Sequence[Case]) -> Finding | None:
+        """The one mistake, or else the one pair, that explains every case. If in doubt, none."""
+        for suspects in self.mistakes, in_pairs(self.mistakes):
+            matches = [m for m in suspects if self.behaves_like(m.answer, cases)]
+            if matches:
+                return matches[0].finding if len({m.name for m in matches}) == 1 else None
+        return None
+
+    def general_slip(self, first: Case, cases: Sequence[Case]) -> Finding | None:
+        if self.returns and all(all_same(c.outcome.values[::-1], c.want) for c in cases):
+            return self.swapped
+        for i, what in enumerate(self.subjects):
+            worst, *samples = (
+                slips.Sample(args, outcome.values[i], want[i])
+                for args, want, outcome in [first, *cases]
+            )
+            if not same(worst.got, worst.want, self.tolerance):
+                names = self.parameters[: len(first.args)]
+                return slips.diagnose(samples, worst, names, what, self.tolerance)
+        return None
+
+    def compare(self, case: Case) -> Evidence:
+        """The input, and for each part of the result what was given and what was expected."""
+        rows = []
+        for part, got, want in itertools.zip_longest(self.returns, case.outcome.values, case.want):
+            shapes = got is not None and got.shape != want.shape
+            if got is not None:
+                rows.append((f"your {part}" if part else "yours", show(got, shapes)))
+            rows.append((f"expected {part or ''}".strip(), show(want, shapes)))
+        return self.evidence(case.args, case.outcome, *rows)

@@ -1,0 +1,520 @@
+"""Exercises for lesson 00."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from annlab.arrays import Array
+from annlab.checks.by_hand import ByHand
+from annlab.checks.exercise import Mistake
+from annlab.checks.function import Function
+from annlab.checks.goal import Goal, Run, Trial
+from annlab.checks.inputs import TABLE_SHAPES, distinct, quarters
+from annlab.checks.observe import Args
+
+
+def arrays(rng: np.random.Generator) -> Iterator[Args]:
+    yield (np.array([3.0, 7.0, 4.0]),)
+    for shape in [(4,), (4,), (5,), (8,), (30,), (2, 2), (2, 3), (3, 2), (1, 4), (5, 4)]:
+        yield (distinct(rng, shape),)
+    yield (np.array([2, 9, 4, 4, 3]),)
+    yield (-np.abs(distinct(rng, (6,))) - 1,)
+    yield (rng.normal(0, 1000, 12),)
+    yield (rng.normal(0, 0.1, 12),)
+
+
+def tables(rng: np.random.Generator) -> Iterator[Args]:
+    for shape in TABLE_SHAPES:
+        yield (distinct(rng, shape),)
+    yield (np.array([[1, 2, 8], [0, 5, 5]]),)
+    yield (rng.normal(0, 1000, (4, 6)),)
+
+
+DEMONSTRATION = Function(
+    id="square",
+    reference=lambda x: x**2,
+    inputs=arrays,
+    points=0,
+    mistakes=[
+        Mistake(
+            "doubled",
+            "You double each number, but squaring multiplies it by itself.",
+            lambda x: x * 2,
+        ),
+    ],
+    hints=["The square of 3 is 3 × 3.", "Python writes a power with two stars."],
+)
+
+
+def rescale(x: Array, axis: int | None = None) -> Array:
+    low, high = x.min(axis, keepdims=True), x.max(axis, keepdims=True)
+    scaled: Array = (x - low) / (high - low)
+    return scaled
+
+
+RESCALE = Function(
+    id="rescale",
+    reference=rescale,
+    inputs=arrays,
+    mistakes=[
+        Mistake(
+            "divided-by-max",
+            "You shift correctly, but divide by the largest value. After the shift, the largest "
+            "value is smaller than it was: divide by the width of the range.",
+            lambda x: (x - x.min()) / x.max(),
+        ),
+        Mistake(
+            "no-shift",
+            "You divide without subtracting the smallest value first, so that doesn't become 0.",
+            lambda x: x / np.ptp(x),
+        ),
+        Mistake(
+            "only-divided",
+            "Dividing by the largest value makes that 1, but the smallest doesn't become 0. "
+            "Shift first, then divide by the width of the range.",
+            lambda x: x / x.max(),
+        ),
+        Mistake(
+            "no-division",
+            "The smallest value is now 0, but you haven't divided to make the largest 1.",
+            lambda x: x - x.min(),
+        ),
+        *(
+            Mistake(
+                "brackets",
+                "Python divides before it subtracts. Both the top and the bottom of the fraction "
+                "need brackets.",
+                answer,
+            )
+            for answer in (
+                lambda x: x - x.min() / np.ptp(x),
+                lambda x: (x - x.min()) / x.max() - x.min(),
+                lambda x: x - x.min() / x.max() - x.min(),
+            )
+        ),
+        Mistake(
+            "shifted-by-mean",
+            "You subtract the mean, which puts 0 in the middle. Here 0 belongs at the smallest "
+            "value.",
+            lambda x: (x - x.mean()) / np.ptp(x),
+        ),
+        Mistake(
+            "shifted-by-max",
+            "You subtract the largest value, so that becomes 0. It is the smallest that should.",
+            lambda x: (x - x.max()) / np.ptp(x),
+        ),
+        *(
+            Mistake(
+                "along-an-axis",
+                "You rescale each row or column by itself. Use the smallest and largest value of "
+                "the whole array.",
+                partial(rescale, axis=axis),
+            )
+            for axis in (0, -1)
+        ),
+    ],
+    hints=[
+        "Do it in two moves. First shift all the values so that the smallest becomes 0.",
+        "After the shift, the largest value is `x.max() - x.min()`. What turns that into 1?",
+    ],
+)
+
+BROADCAST_SHAPE = ByHand(
+    id="broadcast_shape",
+    reference=(5, 4, 3),
+    mistakes=[
+        *(
+            Mistake(
+                "kept-one-shape",
+                "That is the shape of one of the two arrays. Here each is stretched by the other.",
+                shape,
+            )
+            for shape in [(5, 1, 3), (4, 1)]
+        ),
+        *(
+            Mistake(
+                "aligned-left",
+                "Line the shapes up at their right-hand ends, not their left.",
+                shape,
+            )
+            for shape in [(4, 1, 3), (9, 2, 3)]
+        ),
+        Mistake(
+            "lengths-added",
+            "Lengths are never added. An axis of length 1 is stretched to match the other.",
+            (5, 5, 4),
+        ),
+        *(
+            Mistake(
+                "axis-dropped",
+                "Broadcasting never removes an axis: the result has as many as the longer shape.",
+                shape,
+            )
+            for shape in [(4, 3), (5, 3), (5, 4)]
+        ),
+        Mistake(
+            "smaller-length",
+            "Where a 1 meets another length, the 1 is stretched, so the other length wins.",
+            (5, 1, 1),
+        ),
+    ],
+    hints=[
+        "Write one shape under the other, lined up on the right. Fill the gap on the left with 1.",
+        "Now go column by column. Wherever one of the two lengths is 1, the other one wins.",
+    ],
+)
+
+
+def row_means(table: Array, axis: int | None = 1, keep: bool = False, mean: bool = True) -> Array:
+    means: Array = (np.mean if mean else np.sum)(table, axis=axis, keepdims=keep)
+    return means
+
+
+ROW_MEANS = Function(
+    id="row_means",
+    reference=row_means,
+    inputs=tables,
+    mistakes=[
+        Mistake(
+            "wrong-axis",
+            "You have one value for each column. The axis that you name is the one that "
+            "disappears, and the rows have to stay.",
+            partial(row_means, axis=0),
+        ),
+        Mistake(
+            "no-axis",
+            "You have one value for the whole table. Say which axis to work along.",
+            partial(row_means, axis=None),
+        ),
+        Mistake(
+            "sum-for-mean",
+            "You add the values up, but a mean also divides by how many there are.",
+            partial(row_means, mean=False),
+        ),
+        Mistake(
+            "extra-axis",
+            "You return a table with an axis of length 1, where a flat array is wanted. Leave "
+            "out `keepdims`.",
+            partial(row_means, keep=True),
+        ),
+        Mistake(
+            "divided-by-rows",
+            "You divide each row's sum by the number of rows, which is what `len(table)` gives. "
+            "Divide by the number of values in the row.",
+            lambda table: table.sum(axis=1) / len(table),
+        ),
+        Mistake(
+            "divided-by-size",
+            "You divide each row's sum by the size of the whole table. Divide by the number of "
+            "values in the row.",
+            lambda table: table.sum(axis=1) / table.size,
+        ),
+    ],
+    hints=[
+        "`.mean` takes an `axis`. The axis that you name disappears from the shape.",
+        "You want to go from shape `(rows, columns)` to `(rows,)`. Axes are counted from 0.",
+    ],
+)
+
+
+def centre_rows(table: Array) -> Array:
+    centred: Array = table - table.mean(axis=1, keepdims=True)
+    return centred
+
+
+CENTRE_ROWS = Function(
+    id="centre_rows",
+    reference=centre_rows,
+    given=lambda table: table - table.mean(axis=1),
+    inputs=tables,
+    mistakes=[
+        Mistake(
+            "wrong-axis",
+            "The error has gone, but now it is the columns that have a mean of 0. The axis was "
+            "right before: the trouble is the shape of the means.",
+            lambda table: table - table.mean(axis=0),
+        ),
+        Mistake(
+            "no-axis",
+            "You subtract the mean of the whole table, but each row has a mean of its own.",
+            lambda table: table - table.mean(),
+        ),
+        Mistake(
+            "sum-for-mean",
+            "The shapes line up now, but you subtract each row's sum, not its mean.",
+            lambda table: table - table.sum(axis=1, keepdims=True),
+        ),
+        Mistake(
+            "means-only",
+            "You return the means themselves. Subtract them from the table.",
+            lambda table: table.mean(axis=1, keepdims=True),
+        ),
+    ],
+    hints=[
+        "Print the shape of `means` for a table with 2 rows and 3 columns. How does it line up "
+        "with `(2, 3)`, starting from the right?",
+        "You need the means as a column, of shape `(rows, 1)`. `.mean` has an option for that.",
+    ],
+)
+
+SLOPE_BY_HAND = ByHand(
+    id="slope_by_hand",
+    reference=15.25,
+    within=0.051,
+    mistakes=[
+        Mistake("no-division", "That is the rise. A slope is the rise divided by the run.", 7.625),
+        Mistake("run-over-rise", "You divided the run by the rise: turn it over.", 0.5 / 7.625),
+        Mistake("times-run", "You multiplied the rise by the run. Divide instead.", 3.8125),
+        Mistake(
+            "exact-slope",
+            "That is the slope at x = 2 itself. The question asks for the estimate from a nudge "
+            "of 0.5, which is a little different.",
+            12,
+        ),
+        *(
+            Mistake(
+                "height-for-rise",
+                "You used the curve's height. The rise is the difference between two heights.",
+                value,
+            )
+            for value in (15.625, 31.25, 8, 16, 6.25)
+        ),
+        Mistake("squared", "You used x², as the lesson did. This curve is x³.", 4.5),
+        Mistake("nudged-left", "You nudged x to the left. Go from 2 to 2.5.", 9.25),
+        Mistake("divided-by-x", "The run is how far x moved, not where it ended up.", 3.05),
+    ],
+    hints=[
+        "You need the curve's height at two places: x = 2 and x = 2.5.",
+        "The rise is the second height minus the first. The run is 0.5.",
+    ],
+)
+
+
+def slopes(x: Array, y: Array) -> Array:
+    return np.diff(y) / np.diff(x)
+
+
+def curves(rng: np.random.Generator) -> Iterator[Args]:
+    yield np.array([1.0, 3.0]), np.array([2.0, 8.0])
+    for n in 3, 3, 4, 5, 8, 25:
+        yield np.sort(distinct(rng, (n,))), quarters(rng, n, limit=9)
+    yield np.array([1, 3, 7, 8]), np.array([5, 6, 6, 1])
+    yield np.cumsum(rng.uniform(0.2, 2, 10)), rng.normal(0, 1000, 10)
+
+
+SLOPES = Function(
+    id="slopes",
+    reference=slopes,
+    inputs=curves,
+    mistakes=[
+        Mistake(
+            "no-division",
+            "Those are the rises. Divide each by its run: the x values aren't always 1 apart.",
+            lambda x, y: np.diff(y),
+        ),
+        Mistake(
+            "run-over-rise",
+            "You divide the run by the rise. A slope is the change in y over the change in x.",
+            lambda x, y: np.diff(x) / np.diff(y),
+        ),
+        *(
+            Mistake(
+                "even-spacing",
+                "You use one run for every pair, but the x values aren't evenly spaced.",
+                answer,
+            )
+            for answer in (
+                lambda x, y: np.diff(y) / (x[1] - x[0]),
+                lambda x, y: np.diff(y) / np.diff(x).mean(),
+            )
+        ),
+        *(
+            Mistake(
+                "positions-for-changes",
+                "You divide values of y or x themselves. A slope divides two changes: from each "
+                "point to the next.",
+                answer,
+            )
+            for answer in (
+                lambda x, y: y / x,
+                lambda x, y: y[1:] / x[1:],
+                lambda x, y: np.diff(y) / x[1:],
+                lambda x, y: np.diff(y) / x[:-1],
+            )
+        ),
+        Mistake(
+            "ends-only",
+            "That is one slope, from the first point to the last. Give one for each pair of "
+            "neighbours.",
+            lambda x, y: (y[-1] - y[0]) / (x[-1] - x[0]),
+        ),
+        *(
+            Mistake(
+                "brackets",
+                "Python divides before it subtracts. Put brackets around the rise, and the run.",
+                answer,
+            )
+            for answer in (
+                lambda x, y: y[1:] - y[:-1] / x[1:] - x[:-1],
+                lambda x, y: np.diff(y) / x[1:] - x[:-1],
+                lambda x, y: y[1:] - y[:-1] / np.diff(x),
+            )
+        ),
+        Mistake(
+            "wrapped-around",
+            "Your first slope joins the last point to the first, because position -1 means the "
+            "last. With n points there are only n - 1 pairs of neighbours.",
+            lambda x, y: (y - np.roll(y, 1)) / (x - np.roll(x, 1)),
+        ),
+        Mistake(
+            "one-short",
+            "The last pair of neighbours is missing. With n points there are n - 1 pairs.",
+            lambda x, y: slopes(x, y)[:-1],
+        ),
+        Mistake(
+            "one-too-many",
+            "There is a spare 0 at the end. With n points there are only n - 1 pairs.",
+            lambda x, y: np.append(slopes(x, y), 0),
+        ),
+    ],
+    hints=[
+        "`y[1:]` is every value but the first, and `y[:-1]` is every value but the last.",
+        "Subtracting one of those from the other gives all the rises at once. Do the same for x.",
+    ],
+)
+
+
+def best_slope(x: Array, y: Array) -> float:
+    return float(x @ y / (x @ x))
+
+
+def scattered_lines(rng: np.random.Generator) -> Iterator[Trial]:
+    for slope in 1.73, -3.38, 0.44, 4.62, -0.86, 2.27:
+        x = rng.uniform(0.2, 4, 30).round(2)
+        y = (slope + rng.uniform(-0.03, 0.03)) * x + rng.normal(0, 0.5, 30)
+        yield Trial((x, y.round(2)), shapes=((),))
+
+
+def excess_error(run: Run) -> float:
+    """How much larger the answer's mean squared error is than the least possible, as a fraction."""
+    x, y = run.args
+    yours, least = (np.mean((m * x - y) ** 2) for m in (run.values[0], best_slope(x, y)))
+    return float(yours / least - 1)
+
+
+def close_to_best(runs: Sequence[Run]) -> tuple[bool, str]:
+    worst = max(runs, key=excess_error)
+    return excess_error(worst) <= 0.01, (
+        f"On the worst of {len(runs)} data sets, your slope of {worst.values[0]:.4g} has an error "
+        f"{excess_error(worst):,.1%} above the least possible; up to 1% is allowed."
+    )
+
+
+def found(runs: Sequence[Run]) -> Array:
+    return np.array([run.values[0] for run in runs])
+
+
+def best(runs: Sequence[Run]) -> Array:
+    return np.array([best_slope(*run.args) for run in runs])
+
+
+def nearest(slope: float, candidates: Array) -> float:
+    """The error is a parabola, so the best candidate is the one nearest to the best slope."""
+    return float(candidates[np.abs(candidates - slope).argmin()])
+
+
+def searched_coarsely(runs: Sequence[Run]) -> bool:
+    grids = [np.linspace(-5, 5, n) for n in (10, 11, 20, 21, 41, 50, 51, 100, 101)]
+    slopes, targets = found(runs), best(runs)
+    return any(np.allclose(slopes, [nearest(m, grid) for m in targets]) for grid in grids)
+
+
+BEST_SLOPE = Goal(
+    id="best_slope",
+    reference=best_slope,
+    trials=scattered_lines,
+    measure=close_to_best,
+    points=2,
+    mistakes=[
+        Mistake(
+            "largest-error",
+            "You pick the candidate with the largest error. You want the smallest.",
+            lambda x, y: -5 * np.sign(best_slope(x, y)),
+            within=0.11,
+        ),
+        Mistake(
+            "ignores-input",
+            "You return the same slope for every data set. Check that the error is squared before "
+            "it is averaged, and that you return the best candidate, not the first or the last.",
+            lambda x, y: 5.0,
+            lambda runs: np.ptp(found(runs)) == 0,
+        ),
+        Mistake(
+            "error-for-slope",
+            "You return the smallest error itself. Return the slope that gave it.",
+            lambda x, y: np.mean((best_slope(x, y) * x - y) ** 2),
+            within=0.02,
+        ),
+        Mistake(
+            "position-for-slope",
+            "You return the position of the best candidate. Use it to look the candidate up.",
+            lambda x, y: round(100 * (best_slope(x, y) + 5)),
+            lambda runs: (
+                np.all(found(runs) % 1 == 0)
+                and found(runs).min() >= 0
+                and np.corrcoef(found(runs), best(runs))[0, 1] > 0.99
+            ),
+        ),
+        Mistake(
+            "negated",
+            "Your slopes have the wrong sign. A miss is the line's height minus y.",
+            lambda x, y: -best_slope(x, y),
+            within=0.06,
+        ),
+        Mistake(
+            "no-negative-slopes",
+            "You do well when the points rise, but never try a negative slope.",
+            lambda x, y: max(0, best_slope(x, y)),
+            within=0.11,
+        ),
+        Mistake(
+            "mean-of-ratios",
+            "Averaging y / x gives the points near x = 0 too much say. Search for the slope with "
+            "the least mean squared error.",
+            lambda x, y: np.mean(y / x),
+        ),
+        Mistake(
+            "two-points",
+            "You use only the first and the last point. Every point should count.",
+            lambda x, y: (y[-1] - y[0]) / (x[-1] - x[0]),
+        ),
+        Mistake(
+            "free-intercept",
+            "That is the slope of the best line that may cross the y axis anywhere. This line "
+            "has to pass through (0, 0).",
+            lambda x, y: np.polyfit(x, y, 1)[0],
+        ),
+        Mistake(
+            "misses-cancel",
+            "You make the misses add up to zero, but misses above and below then cancel out. "
+            "Square each one before you take the mean.",
+            lambda x, y: y.sum() / x.sum(),
+            within=0.006,
+        ),
+        Mistake(
+            "coarse-search",
+            "You find the best of your candidates, but they are too far apart. Try more of them.",
+            lambda x, y: round(2 * best_slope(x, y)) / 2,
+            searched_coarsely,
+        ),
+    ],
+    hints=[
+        "Try many slopes and keep the best. `np.linspace(-5, 5, 1001)` makes the candidates.",
+        "For one candidate `m`, the misses are `m * x - y`. Square them, then take the mean.",
+        "Collect one error for each candidate. `np.argmin` gives the position of the smallest, "
+        "and the candidate at that position is your answer.",
+    ],
+)
+
+EXERCISES = (RESCALE, BROADCAST_SHAPE, ROW_MEANS, CENTRE_ROWS, SLOPE_BY_HAND, SLOPES, BEST_SLOPE)

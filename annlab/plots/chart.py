@@ -1,0 +1,164 @@
+"""A picture described as data: lines, dots, areas, text and images on a pair of axes.
+
+Each picture is described once. `figure.py` draws it with matplotlib, and a live panel sends the
+same description to the browser.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from annlab.arrays import Array
+
+# Okabe and Ito's colours, which stay distinct with any common kind of colour blindness.
+BLUE, RED, GREEN, PINK, YELLOW, SKY = PALETTE = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+)
+GREY = "#888888"
+INK, PAPER = "ink", "paper"  # black and white, or the other way round in a dark theme
+
+Limits = tuple[float, float]
+Marker = Literal["circle", "triangle", "square", "diamond"]
+MARKERS: tuple[Marker, ...] = ("circle", "triangle", "square", "diamond")
+
+
+@dataclass
+class Mark:
+    kind: str
+    points: Array  # shape (n, 2); a row of NaN lifts the pen
+    style: dict[str, Any]
+    pixels: Array | None = None
+
+
+@dataclass
+class Chart:
+    """Sizes and widths are in screen pixels; everything else is in the axes' own units.
+
+    `equal` gives both axes one scale, `bare` hides them, and `width` is relative to the other
+    charts in the picture. In a panel, `pointer` says what a click does, and lets clicks through.
+    """
+
+    title: str = ""
+    xlabel: str = ""
+    ylabel: str = ""
+    xlim: Limits | None = None
+    ylim: Limits | None = None
+    equal: bool = False
+    bare: bool = False
+    width: float = 1.0
+    pointer: str = ""
+    marks: list[Mark] = field(default_factory=list)
+
+    def add(self, kind: str, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+        points = np.empty((np.broadcast(x, y).size, 2))
+        points[:, 0], points[:, 1] = x, y
+        self.marks.append(Mark(kind, points, style))
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str = BLUE,
+        width: float = 2,
+        dashed: bool = False,
+        arrow: bool = False,
+        label: str = "",
+    ) -> None:
+        self.add("line", x, y, colour=colour, width=width, dashed=dashed, arrow=arrow, label=label)
+
+    def sticks(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, **style: Any) -> None:
+        """An upright line from `low` to `high` at each `x`."""
+        heights = np.column_stack(np.broadcast_arrays(np.atleast_1d(x), low, high, np.nan)[1:])
+        self.line(np.repeat(x, 3), heights.ravel(), **style)
+
+    def dots(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str = BLUE,
+        size: float = 7,
+        marker: Marker = "circle",
+        fill: str | None = "",
+        label: str = "",
+    ) -> None:
+        """They are solid, unless `fill` is another colour, or None for a ring."""
+        fill = colour if fill == "" else fill
+        self.add("dots", x, y, colour=colour, size=size, marker=marker, fill=fill, label=label)
+
+    def area(self, x: ArrayLike, y: ArrayLike, colour: str = BLUE, opacity: float = 0.18) -> None:
+        """The inside of the polygon with these corners."""
+        self.add("area", x, y, colour=colour, opacity=opacity)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str = INK,
+        size: float = 13,
+        align: Literal["left", "center", "right"] = "center",
+        boxed: bool = False,
+    ) -> None:
+        """`boxed` clears the space behind the text."""
+        self.add("text", x, y, text=text, colour=colour, size=size, align=align, boxed=boxed)
+
+    def image(self, pixels: Array, xlim: Limits, ylim: Limits, smooth: bool = False) -> None:
+        """`pixels` is uint8 RGBA, shape (rows, columns, 4), with its first row at the top."""
+        self.add("image", xlim, ylim, smooth=smooth)
+        self.marks[-1].pixels = pixels
+
+    def limits(self) -> tuple[Limits, Limits]:
+        """`xlim` and `ylim`, or else a range that takes in every mark."""
+        return self.xlim or self.extent(0), self.ylim or self.extent(1)
+
+    def extent(self, axis: int) -> Limits:
+        return span(np.concatenate([np.zeros(0), *(mark.points[:, axis] for mark in self.marks)]))
+
+
+@dataclass
+class Picture:
+    """Charts side by side. `alt` describes them to someone who can't see them."""
+
+    charts: Sequence[Chart]
+    alt: str
+    caption: str = ""
+    height: int = 290
+
+
+def span(values: ArrayLike, margin: float = 0.06) -> Limits:
+    """A range around the finite `values`, with a little room at each end."""
+    finite = np.asarray(values, dtype=float)
+    finite = finite[np.isfinite(finite)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    room = margin * (high - low) if high - low > 1e-9 * abs(high) else max(0.5, abs(high) / 10)
+    return low - room, high + room
+
+
+@lru_cache(maxsize=256)
+def ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
+    """A few round numbers between `low` and `high`, each with its label."""
+    values = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)).tolist()
+    return tuple((value, number(value, 6)) for value in values if low <= value <= high)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A short form for a label, with a proper minus sign."""
+    return f"{round(float(value), 12) + 0.0:.{digits}g}".replace("-", "−")
+
+
+def tint(strength: Array, colour: str) -> Array:
+    """Pixels of one colour, from clear where `strength` is 0 to solid where it is 1."""
+    pixels = np.empty((*strength.shape, 4), dtype=np.uint8)
+    pixels[..., :3] = list(bytes.fromhex(colour[1:]))
+    pixels[..., 3] = 255 * np.clip(strength, 0, 1)
+    return pixels

@@ -1,0 +1,158 @@
+"""Pictures of data: curves, points in classes, decision boundaries and small arrays."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from annlab.arrays import Array, as_numbers, as_table, one_per_sample
+from annlab.datasets import Dataset
+from annlab.plots.chart import (
+    BLUE,
+    GREY,
+    INK,
+    MARKERS,
+    PALETTE,
+    RED,
+    Chart,
+    Picture,
+    number,
+    span,
+)
+from annlab.plots.figure import Figure, to_figure
+
+
+class Linear(Protocol):
+    """Anything with weights and a bias, such as a `Neuron` or a trained `Perceptron`."""
+
+    @property
+    def weight(self) -> ArrayLike: ...
+    @property
+    def bias(self) -> ArrayLike: ...
+
+
+def curves(
+    x: ArrayLike,
+    lines: Mapping[str, ArrayLike] | None = None,
+    dots: Mapping[str, ArrayLike] | None = None,
+    *,
+    xlabel: str = "x",
+    ylabel: str = "y",
+    alt: str = "",
+) -> Figure:
+    """Each named series against `x`, as a line or as dots."""
+    chart = Chart(xlabel=xlabel, ylabel=ylabel, width=1.4)
+    colours = cycle(PALETTE)
+    for draw, series in (chart.dots, dots or {}), (chart.line, lines or {}):
+        for name, y in series.items():
+            if np.shape(y) != np.shape(x) or np.ndim(x) != 1:
+                raise ValueError(
+                    f"x and {name!r} must be flat and of one length, but have shapes "
+                    f"{np.shape(x)} and {np.shape(y)}"
+                )
+            draw(x, y, next(colours), label=name)
+    return to_figure(Picture([chart], alt or f"A plot of {ylabel} against {xlabel}."))
+
+
+def draw_classes(
+    chart: Chart, x: Array, y: Array, names: Sequence[str], size: float = 7, rings: bool = False
+) -> None:
+    """Points whose labels `y` are positions in `names`. Each class has a colour and a shape."""
+    for label, (name, colour, marker) in enumerate(zip(names, cycle(PALETTE), cycle(MARKERS))):
+        x1, x2 = x[y == label].T
+        chart.dots(x1, x2, colour, size, marker, None if rings else "", "" if rings else name)
+
+
+def half_plane(chart: Chart, weight: Array, bias: float) -> tuple[Array, Array]:
+    """The corners of the part of the chart where the neuron fires, and the ends of its edge."""
+    (left, right), (bottom, top) = chart.limits()
+    box = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+    sums = box @ weight + bias
+    corners, ends = [], []
+    for i in range(-1, 3):
+        if sums[i] >= 0:
+            corners.append(box[i])
+        if (sums[i] >= 0) != (sums[i + 1] >= 0):
+            ends.append(box[i] + (box[i + 1] - box[i]) * sums[i] / (sums[i] - sums[i + 1]))
+            corners.append(ends[-1])
+    return np.reshape(corners, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
+def draw_boundary(chart: Chart, weight: Array, bias: float) -> None:
+    """Shade the side where the neuron fires, and draw the line where its sum is 0."""
+    corners, ends = half_plane(chart, weight, bias)
+    chart.area(corners[:, 0], corners[:, 1], RED, opacity=0.14)
+    chart.line(ends[:, 0], ends[:, 1], INK)
+
+
+def plane(x: Array, names: Sequence[str]) -> Chart:
+    if x.shape[1] != 2:
+        raise ValueError(f"a plane has room for two features, but x has {x.shape[1]}")
+    margin = 0.4 if len(x) <= 4 else 0.08
+    xlim, ylim = span(x[:, 0], margin), span(x[:, 1], margin)
+    return Chart("", *(names or ("x₁", "x₂")), xlim=xlim, ylim=ylim)  # type: ignore[misc,arg-type]
+
+
+def draw_model(chart: Chart, model: Linear) -> None:
+    weight = as_numbers(model.weight, "weight")
+    if weight.shape != (2,):
+        raise ValueError(f"a boundary needs a neuron with two weights, not shape {weight.shape}")
+    draw_boundary(chart, weight, float(np.asarray(model.bias)))
+
+
+def dataset(data: Dataset, model: Linear | None = None, *, alt: str = "") -> Figure:
+    """Two features of a data set: training samples solid, test samples hollow, and a boundary."""
+    chart = plane(np.vstack([data.x_train, data.x_test]), data.feature_names)
+    chart.width = 1.3
+    if model is not None:
+        draw_model(chart, model)
+    draw_classes(chart, data.x_train, data.y_train, data.class_names, size=6)
+    if len(data.x_test):
+        draw_classes(chart, data.x_test, data.y_test, data.class_names, size=7, rings=True)
+        chart.dots([], [], GREY, fill=None, label="hollow: test set")
+    alt = alt or f"{data.name}: {chart.ylabel} against {chart.xlabel}, marked by class."
+    return to_figure(Picture([chart], alt, height=340))
+
+
+def boundary(
+    models: Linear | Mapping[str, Linear], x: ArrayLike, y: ArrayLike, *, alt: str = ""
+) -> Figure:
+    """Labelled points, with the side where a neuron fires shaded. A dict of neurons makes a row."""
+    x = as_table(x)
+    classes, labels = np.unique(one_per_sample(y, len(x)), return_inverse=True)
+    charts = []
+    for title, model in models.items() if isinstance(models, Mapping) else [("", models)]:
+        charts.append(chart := plane(x, ()))
+        chart.title = title
+        draw_model(chart, model)
+        draw_classes(chart, x, labels, [f"target {c}" for c in classes], 12 if len(x) < 9 else 6)
+    alt = alt or "Points of two classes, and the straight boundary of a neuron."
+    return to_figure(Picture(charts, alt))
+
+
+def draw_cell(chart: Chart, row: float, column: float, colour: str, opacity: float) -> None:
+    """A square of a table whose top left corner is at (0, 0)."""
+    x, y = column + np.array([0.04, 0.96, 0.96, 0.04]), -row - np.array([0.04, 0.04, 0.96, 0.96])
+    chart.area(x, y, colour, opacity)
+
+
+def tables(arrays: Mapping[str, ArrayLike], *, numbers: bool = True, alt: str = "") -> Figure:
+    """Small arrays as grids of squares: red for positive and blue for negative."""
+    charts = []
+    for title, values in arrays.items():
+        table = np.atleast_2d(as_numbers(values, title))
+        if table.ndim > 2 or table.size > 400:
+            raise ValueError(f"{title} has shape {table.shape}: give a table of up to 400 numbers")
+        rows, columns = table.shape
+        chart = Chart(title, xlim=(0, columns), ylim=(-rows, 0), equal=True, bare=True, width=0.6)
+        for (row, column), value in np.ndenumerate(table):
+            strength = abs(value) / (np.abs(table).max() or 1)
+            red, blue = (0.5, 0.5) if numbers else (0.9, 0.15)
+            opacity = 0.08 + strength * (red if value > 0 else blue)
+            draw_cell(chart, row, column, RED if value > 0 else BLUE, opacity)
+            if numbers:
+                chart.text(column + 0.5, -row - 0.5, number(value))
+        charts.append(chart)
+    return to_figure(Picture(charts, alt or f"Grids showing {', '.join(arrays)}.", height=170))

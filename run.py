@@ -1,0 +1,70 @@
+"""Run annlab from this folder, on a machine that has nothing but Python.
+
+    python3 run.py start    open the course (any other annlab command works too)
+    python3 run.py test     run the tests (further arguments go to pytest)
+
+The first run installs what it needs into .venv, beside this file. Later runs need no network.
+"""
+
+import hashlib
+import importlib.util
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+VENV = HERE / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def installer() -> "list[str]":
+    """Make the environment, and return a command that installs into it."""
+    # Debian and Ubuntu ship Python without ensurepip, but an outside installer will do as well.
+    if importlib.util.find_spec("ensurepip"):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        return [str(PYTHON), "-m", "pip", "install", "--quiet"]
+    venv.create(VENV, symlinks=os.name != "nt")
+    if importlib.util.find_spec("pip"):
+        return [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet"]
+    if shutil.which("uv"):
+        return ["uv", "pip", "install", "--quiet", "--python", str(PYTHON)]
+    sys.exit(
+        "This Python has no way to install packages. On Debian or Ubuntu, run\n"
+        "    sudo apt install python3-venv\nand then this command again."
+    )
+
+
+def install(extras: str) -> None:
+    """Install annlab, unless that was done for this folder and this list of dependencies."""
+    state = hashlib.sha256(bytes(HERE) + (HERE / "pyproject.toml").read_bytes()).hexdigest()[:16]
+    done = {name: VENV / f"annlab{name}-{state}" for name in ("", "[dev]")}
+    if PYTHON.exists() and (done[extras].exists() or done["[dev]"].exists()):
+        return
+    print(f"Installing annlab into {VENV}. This takes a minute or two, once.", flush=True)
+    if not PYTHON.exists():  # the Python that it was made from may have been removed
+        shutil.rmtree(VENV, ignore_errors=True)
+    if subprocess.call([*installer(), "--editable", f".{extras}"], cwd=HERE):
+        sys.exit("The installation failed: see above. The first run needs a network connection.")
+    done[extras].touch()
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"annlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if not arguments:
+        sys.exit(__doc__)
+    testing = arguments[0] == "test"
+    install("[dev]" if testing else "")
+    command = ["pytest", *arguments[1:]] if testing else ["annlab", *arguments]
+    child = subprocess.Popen([PYTHON, "-m", *command], cwd=HERE if testing else None)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which decides
+    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    return child.wait()
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -22,9 +22,6 @@ def start(options: argparse.Namespace) -> int:
     if not options.no_launch:
         from annlab.course.launch import launch
 
-        print(
-            "Starting JupyterLab. Leave this window open; press Ctrl+C twice to stop.", flush=True
-        )
         launch(folder, options.port, open_browser=not options.no_browser)
     return 0
 

@@ -81,7 +81,7 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
     if chart.bare:
         axes.set_axis_off()
     labels = len(axes.get_legend_handles_labels()[1])
-    columns = 4 if chart.width > 1.2 else 3 if labels != 4 else 2
+    columns = 2 if labels == 4 and chart.width < 1.2 else round(3 * chart.width)
     rows = -(-labels // columns)
     if labels:
         look = {"frameon": False, "fontsize": 9, "handlelength": 1.4, "handletextpad": 0.4}

@@ -22,8 +22,8 @@ def starting_points(name: str) -> tuple[Array, Array]:
         species, features = ["Adelie", "Gentoo"], ["flipper length", "body mass"]
         data = datasets.penguins(species, features, test_fraction=0).standardised()
         return data.x_train.astype(float), data.y_train
-    data = datasets.clouds(24, noise=0.5, test_fraction=0, seed=3)
-    return 0.7 * data.x_train + np.array([0.9, 0.7]), data.y_train
+    data = datasets.clouds(24, noise=0.65, test_fraction=0, seed=21)
+    return data.x_train * np.array([1.1, 0.8]) + np.array([0.9, 0.6]), data.y_train
 
 
 class PerceptronTrainer(Panel):

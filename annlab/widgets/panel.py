@@ -58,7 +58,9 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
             while buttons:
                 close(buttons.pop())
         self.controls = [*controls, *buttons, self.button("Reset", self.reset)]
-        bar = ipywidgets.Box(self.controls).add_class("annlab-controls")
+        buttons = [c for c in self.controls if isinstance(c, ipywidgets.Button)]
+        together = ipywidgets.Box(buttons).add_class("annlab-controls")  # they wrap as one
+        bar = ipywidgets.Box([*self.initial, together]).add_class("annlab-controls")
         super().__init__([bar, self.canvas])
         self.add_class("annlab-panel")
         close_on_rerun(self.close)

@@ -48,7 +48,7 @@ class NeuronViews(Panel):
         z = round(float(neuron.weighted_sum(self.x)), 9)
         output = int(z >= 0)
 
-        wires = graph(np.append(w, b)[:, None], ["x₁", "x₂", "1"], [str(output)], scale=3)
+        wires = graph(np.append(w, b)[:, None], ["x₁", "x₂", "1"], [f"y={output}"], scale=3)
         wires.title, wires.width = "Graph", 0.8
 
         sums = Chart("Equation", xlim=(0, 10), ylim=(0, 10), bare=True, width=1.1)

@@ -1,0 +1,106 @@
+"""Slider to pixels, beside `interact` with inline matplotlib; and frames a second in Play.
+
+    python -m benchmarks.widgets [PANEL ...]
+"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from annlab import widgets
+from tests.lab import start_lab
+
+# The usual way to show the same picture: a new pyplot figure, at the default resolution.
+INTERACT = """
+import ipywidgets, matplotlib.pyplot as plt
+from annlab.plots.figure import draw_chart
+
+twin = ann.widgets.{name}()
+control = next(c for c in twin.controls if isinstance(c, ipywidgets.FloatSlider))
+control.unobserve_all("value")
+
+@ipywidgets.interact(value=ipywidgets.FloatSlider(
+    control.value, min=control.min, max=control.max, step=control.step))
+def show(value):
+    control.value = value
+    twin.changed(control)
+    charts = twin.draw().charts
+    _, grid = plt.subplots(1, len(charts), figsize=(8, 3), squeeze=False)
+    for axes, chart in zip(grid[0], charts):
+        draw_chart(axes, chart)
+    plt.show()
+"""
+
+# From a key press on the slider to the start of the first screen refresh with the new picture.
+LATENCY = """async (output) => {
+  const handle = output.querySelector("[role=slider]");
+  const times = [];
+  for (let i = 0; i < 45; i++) {
+    await new Promise((done) => setTimeout(done, 120 + 17 * Math.random()));
+    const drawn = new Promise((done) => {
+      const watcher = new MutationObserver(async (changes) => {
+        const image = changes.flatMap((c) => [...c.addedNodes])
+          .map((node) => (node.tagName === "IMG" ? node : node.querySelector?.("img")))
+          .find(Boolean);
+        if (!image && !changes.some((c) => c.attributeName)) return;
+        watcher.disconnect();
+        await image?.decode();
+        requestAnimationFrame(done);
+      });
+      watcher.observe(output, { subtree: true, childList: true, attributeFilter: ["data-serial"] });
+    });
+    const start = performance.now();
+    const key = i % 2 ? "ArrowRight" : "ArrowLeft";
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+    await drawn;
+    times.push(performance.now() - start);
+  }
+  return times.slice(5);
+}"""
+
+# Screen refreshes that show a new frame, over three seconds.
+FRAMES = """async (canvas) => {
+  let [count, last] = [0, canvas.dataset.serial];
+  const start = performance.now();
+  while (performance.now() - start < 3000) {
+    await new Promise(requestAnimationFrame);
+    count += canvas.dataset.serial !== last;
+    last = canvas.dataset.serial;
+  }
+  return count / 3;
+}"""
+
+# The heaviest thing that each panel can be asked to play.
+HEAVIEST = {
+    "Synapses": "panel.excitation.value = panel.inhibition.value = 1000; panel.wait(100)",
+    "PerceptronTrainer": "panel.points.value = 'Penguins'; panel.speed.value = 60",
+    "DeltaDescent": "panel.steps = 40",
+}
+
+
+def measure(lab, name):
+    page = lab.run(
+        f"import annlab as ann\npanel = ann.widgets.{name}()\n{HEAVIEST.get(name, '')}\npanel",
+        INTERACT.format(name=name),
+        height=1700,
+    )
+    page.locator(".widget-interact img").wait_for()
+    ours, theirs = (
+        statistics.median(page.locator(output).evaluate(LATENCY))
+        for output in (".annlab-panel", ".widget-interact")
+    )
+    fps, play = "", page.get_by_role("button", name="Play", exact=True)
+    if play.count():
+        play.click()
+        fps = f"{page.locator('.annlab-canvas').evaluate(FRAMES):.0f}"
+    lab.close_windows()
+    print(f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x | {fps} |", flush=True)
+
+
+if __name__ == "__main__":
+    without_sliders = {"Panel", "Pointer", "Broadcasting"}
+    print("| Panel | annlab, ms | `interact`, ms | Ratio | Play, frames a second |\n|-|-|-|-|-|")
+    with tempfile.TemporaryDirectory() as scratch, start_lab(Path(scratch)) as lab:
+        for name in sys.argv[1:] or sorted(set(widgets.__all__) - without_sliders):
+            measure(lab, name)

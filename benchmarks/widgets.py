@@ -1,6 +1,6 @@
 """Slider to pixels, beside `interact` with inline matplotlib; and frames a second in Play.
 
-    python -m benchmarks.widgets [PANEL ...]
+python -m benchmarks.widgets [PANEL ...]
 """
 
 import statistics
@@ -11,10 +11,10 @@ from pathlib import Path
 from annlab import widgets
 from tests.lab import start_lab
 
-# The usual way to show the same picture: a new pyplot figure, at the default resolution.
+# The usual way to show the panel's own still picture: a new figure, through the inline backend.
 INTERACT = """
-import ipywidgets, matplotlib.pyplot as plt
-from annlab.plots.figure import draw_chart
+%matplotlib inline
+import ipywidgets, matplotlib.figure
 
 twin = ann.widgets.{name}()
 control = next(c for c in twin.controls if isinstance(c, ipywidgets.FloatSlider))
@@ -25,11 +25,9 @@ control.unobserve_all("value")
 def show(value):
     control.value = value
     twin.changed(control)
-    charts = twin.draw().charts
-    _, grid = plt.subplots(1, len(charts), figsize=(8, 3), squeeze=False)
-    for axes, chart in zip(grid[0], charts):
-        draw_chart(axes, chart)
-    plt.show()
+    figure = twin.figure()
+    figure.__class__ = matplotlib.figure.Figure  # at the default resolution, not our doubled one
+    display(figure)
 """
 
 # From a key press on the slider to the start of the first screen refresh with the new picture.

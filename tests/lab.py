@@ -63,10 +63,7 @@ class Lab:
 
 
 def wait_until_idle(page):
-    expect(page.locator(".jp-Toolbar-kernelName:visible")).to_contain_text("Python")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator:visible")).to_have_attribute(
-        "data-status", "idle"
-    )
+    expect(page.get_by_role("contentinfo")).to_contain_text("Python 3 (ipykernel) | Idle")
     expect(page.locator("#jupyterlab-splash")).to_have_count(0)
 
 
@@ -95,7 +92,9 @@ def start_lab(scratch, **environment):
     folder, log = scratch / "my course é", scratch / "lab.log"
     command = [sys.executable, "-m", "annlab", "start", folder, "--no-browser", f"--port={port}"]
     with log.open("w") as output, sync_playwright() as playwright:
-        server = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        server = subprocess.Popen(
+            command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
         try:
             deadline = time.monotonic() + 60
             pattern = r"(http://127\.0\.0\.1:\d+)/lab\S*\?token=(\w+)"

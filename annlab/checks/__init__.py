@@ -6,7 +6,7 @@ with the reference, then with each known mistake, then with the general `slips`.
 
 from annlab.checks.by_hand import ByHand, Choice
 from annlab.checks.catalogue import LESSONS, Lesson, evaluate, find
-from annlab.checks.exercise import Exercise, Mistake
+from annlab.checks.exercise import Exercise, Mistake, spellings, variations
 from annlab.checks.function import Function
 from annlab.checks.goal import Goal, Run, Trial
 from annlab.checks.verdict import Verdict
@@ -25,4 +25,6 @@ __all__ = [
     "Verdict",
     "evaluate",
     "find",
+    "spellings",
+    "variations",
 ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,13 +28,17 @@ class ByHand(Exercise):
     flaw: Callable[[Array], str | None] | None = None
 
     def matches(self, got: Array, value: Any) -> bool:
-        return got.shape == np.shape(value) and bool(np.all(np.abs(got - value) <= self.within))
+        with suppress(Unusable):
+            value = to_array(value, "A known mistake")
+            return got.shape == value.shape and bool(np.all(np.abs(got - value) <= self.within))
+        return False
 
     def judge(self, answer: Any, rng: np.random.Generator) -> Verdict:
         try:
             got = to_array(answer, "Your answer")
         except Unusable as unusable:
-            return self.wrong(unusable.finding)
+            ours = [m.finding for m in self.mistakes if m.name == unusable.finding.name]
+            return self.wrong(ours[0] if ours else unusable.finding)
         finding = nan_fault(got, "Your answer") or (
             self.find_flaw(got, self.flaw) if self.flaw else self.find_difference(got)
         )
@@ -68,6 +73,9 @@ class ByHand(Exercise):
         if factor and same(got, want * factor) and (is_round or want.size > 2):
             explanation = "Your answer is off by a constant factor. Check what you multiply and "
             return Finding("constant-factor", explanation + "divide by, and the units.")
+        wrong = np.flatnonzero(np.abs(got - want) > self.within)
+        if len(wrong) == 1 < want.size:
+            return Finding(None, f"All but one are right. Look again at number {wrong[0] + 1}.")
         return Finding(None, "That is not it. Work it through again, one step to a line.")
 
 

@@ -29,24 +29,38 @@ CAUSES = [
     ),
     (
         "truth value of an (empty )?array",
-        r"\b(if|while|and|or|not)\b",
-        "if-on-array",
-        "`if`, `and` and `or` need one True or False, but comparing an array gives one for every "
-        "element. Work with that whole array of answers (`&` is its `and`), or loop all the way "
-        "down to single numbers.",
+        r"^(?!.*\b(if|while|and|or|not)\b).*(?<![.\w])(max|min)\(",
+        "builtin-on-array",
+        "Python's own `max` and `min` compare whole rows, and cannot. Use `x.max()`, `x.min()` or "
+        "`np.maximum`.",
     ),
     (
-        "truth value of an array",
-        r"(?<![.\w])(max|min)\(",
-        "builtin-on-array",
-        "Python's own `max` and `min` compare whole rows, and cannot. Use NumPy's.",
+        "truth value of an (empty )?array",
+        "",
+        "if-on-array",
+        "Python needs one True or False here, but comparing an array gives one for every element. "
+        "`if`, `and`, `or`, `min` and `max` all work on single numbers only, and a loop over a "
+        "table gives whole rows. Work with the array of answers itself: its `and` is `&`.",
     ),
     (
         "arrays can be converted to Python scalars",
-        r"\b(int|float|math\.\w+)\(",
+        "",
         "scalar-function",
         "`int`, `float` and the `math` functions take a single number, and were given an array. "
         "Use `.astype(...)`, or NumPy's function of the same name.",
+    ),
+    (
+        r"ufunc 'bitwise_(and|or)'|operand type\(s\) for [&|]",
+        "",
+        "comparison-brackets",
+        "`&` and `|` are worked out before `<` and `>=`. Put each comparison in its own brackets.",
+    ),
+    (
+        "cannot reshape array",
+        "",
+        "reshape-size",
+        "A reshape must keep the number of elements. Take the lengths from the array's own "
+        "`.shape`, or write -1 for one of them.",
     ),
     (
         r"bitwise_xor|operand type\(s\) for \^",
@@ -66,7 +80,8 @@ CAUSES = [
         "",
         "broadcast-shapes",
         "Two arrays on this line have shapes that don't line up. Broadcasting compares shapes "
-        "from the right, and each pair of lengths must be equal, or one of them 1.",
+        "from the right, and each pair of lengths must be equal, or one of them 1. To give each "
+        "row a number of its own, make those numbers a column with `.reshape(-1, 1)`.",
     ),
     (
         "must have (the )?same (number of dimensions|shape)|must match exactly",
@@ -99,6 +114,13 @@ CAUSES = [
         "",
         "unset-name",
         "This line reads a name that has not been given a value yet, at least for this input.",
+    ),
+    (
+        "NameError",
+        r"\bself\.",
+        "undefined-name",
+        "Python doesn't know this name. If it is something that the object stores, it needs "
+        "`self.` in front.",
     ),
     (
         "NameError",

@@ -20,8 +20,9 @@ from annlab.checks.verdict import Evidence, Finding, Verdict, show
 class Mistake:
     """A known way to be wrong, with an `answer` that is wrong in just that way.
 
-    A learner has made it if their answer behaves like this one: in a `Goal`, to `within` that
-    distance. Where many different answers share a mistake, a `symptom` recognises it instead.
+    A learner has made it if their answer behaves like this one: in a `Goal`, if their first
+    result is `within` that distance of this one's. Where many different answers share a mistake, a
+    `symptom` recognises it instead.
     """
 
     name: str
@@ -33,6 +34,21 @@ class Mistake:
     @property
     def finding(self) -> Finding:
         return Finding(self.name, self.explanation)
+
+
+def variations(
+    faulty: Callable[..., Any], *slips: tuple[str, str, dict[str, Any]]
+) -> list[Mistake]:
+    """Mistakes that are all one `faulty` function: each has a name, an explanation and keywords.
+
+    Two that set different keywords are also recognised when they are made together.
+    """
+    return [Mistake(name, text, partial(faulty, **keywords)) for name, text, keywords in slips]
+
+
+def spellings(name: str, explanation: str, *answers: Any) -> list[Mistake]:
+    """One mistake that can be made in several ways."""
+    return [Mistake(name, explanation, answer) for answer in answers]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,12 +64,15 @@ class Exercise(ABC):
     @abstractmethod
     def judge(self, answer: Any, rng: np.random.Generator) -> Verdict: ...
 
+    def generator(self, seed: int) -> np.random.Generator:
+        return np.random.default_rng([zlib.crc32(self.id.encode()), seed])
+
     def evaluate(self, answer: Any, seed: int = 0) -> Verdict:
         """The verdict on `answer`. Another `seed` tries it on other inputs."""
         if answer is ...:
             return self.wrong(BLANK)
         with no_warnings():
-            return self.judge(answer, np.random.default_rng([zlib.crc32(self.id.encode()), seed]))
+            return self.judge(answer, self.generator(seed))
 
     def right(self, remark: str = "") -> Verdict:
         return Verdict(self.id, True, None, remark)
@@ -67,7 +86,8 @@ class CodeExercise(Exercise):
     """An exercise whose answer is a function or a class.
 
     `returns` names the parts of a result such as (w, b). If the answer isn't simply called,
-    `use(answer, *args)` puts it to work. It may call neither the reference nor what is `off_limits`.
+    `use(answer, *args)` puts it to work. It may call neither the reference nor anything
+    that is `off_limits`.
     """
 
     returns: tuple[str, ...] = ()
@@ -101,7 +121,7 @@ class CodeExercise(Exercise):
         return Finding("swapped", f"Your results are in the wrong order: return `({order})`.")
 
     def put_to_use(self, answer: Any) -> Callable[..., Any]:
-        return partial(self.use, answer) if self.use else answer  # type: ignore[no-any-return]
+        return partial(self.use, answer) if self.use else answer
 
     def observe(self, answer: Any, inputs: Sequence[Args]) -> Observation:
         off_limits = [self.reference, *self.off_limits]
@@ -119,17 +139,20 @@ class CodeExercise(Exercise):
         )
         return tuple(row for row in rows if row[1])
 
+    def changed_argument(self, outcome: Outcome) -> Finding | None:
+        if not outcome.changed:
+            return None
+        return Finding(
+            "changed-argument",
+            f"Your code changes the array `{self.parameters[outcome.changed[0]]}` that it was "
+            "given, so the original values are lost. `+=`, `-=` and `a[...] = ...` write into the "
+            "existing array: build a new one, or write into a `.copy()`.",
+        )
+
     def misconduct(self, seen: Observation, inputs: Sequence[Args]) -> Verdict | None:
         """Two ways for an answer to be wrong although its results are right."""
         for args, outcome in zip(inputs, seen.outcomes, strict=False):
-            if outcome.changed:
-                explanation = (
-                    f"Your code changes the array `{self.parameters[outcome.changed[0]]}` that it "
-                    "was given, so whoever called it loses their data. `+=`, `-=` and "
-                    "`a[...] = ...` write into the existing array: build a new one, or start from "
-                    "a `.copy()`."
-                )
-                finding = Finding("changed-argument", explanation)
+            if finding := self.changed_argument(outcome):
                 return self.wrong(finding, self.evidence(args, outcome))
         if seen.borrowed:
             explanation = (

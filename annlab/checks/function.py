@@ -50,7 +50,7 @@ class Function(CodeExercise):
             Case(args, to_values(reference(*args), self.returns), outcome)
             for args, outcome in zip(inputs, seen.outcomes, strict=False)
         ]
-        failed = [c for c in cases if not all_same(c.outcome.values, c.want, self.tolerance)]
+        failed = [case for case in cases if not self.passes(case)]
         if not failed:
             remark = f"It gave the right result for all {len(cases)} inputs."
             return self.misconduct(seen, inputs) or self.right(remark)
@@ -63,32 +63,41 @@ class Function(CodeExercise):
         if self.given and self.behaves_like(self.given, [first, *cases]):
             return Finding(UNATTEMPTED, "It still behaves like the faulty code you were given.")
         finished = [case for case in cases if not case.outcome.failure]
-        finding = (
+        return (
             self.known_mistake([first, *cases])
             or first.outcome.failure
-            or (self.known_mistake([first, *finished]) if len(finished) < len(cases) else None)
+            or (self.known_mistake([first, *finished]) if 3 < len(finished) < len(cases) else None)
             or self.general_slip(first, finished)
-        )
-        if finding:
-            return finding
-        if seen.unread and not self.use:
-            return Finding(
-                "unused-parameter",
-                f"Your function never reads its parameter `{seen.unread[0]}`, but the right "
-                "result depends on it.",
+            or self.changed_argument(first.outcome)
+            or self.unused_parameter(seen)
+            or slips.one_size_only(
+                [case.args for case in cases], [self.passes(c) for c in cases], self.parameters
             )
-        return Finding(None, "Your result is wrong for this input. Try working it through by hand.")
+            or Finding(None, "Your result is wrong for this input. Try working it out by hand.")
+        )
+
+    def passes(self, case: Case) -> bool:
+        return all_same(case.outcome.values, case.want, self.tolerance)
+
+    def unused_parameter(self, seen: Observation) -> Finding | None:
+        if self.use or not seen.unread:
+            return None
+        explanation = f"Your function never reads `{seen.unread[0]}`, but the result depends on it."
+        return Finding("unused-parameter", explanation)
 
     def behaves_like(self, other: Any, cases: Sequence[Case]) -> bool:
+        """The same values and the same kinds of failure. Failures alone must match to the word."""
         function = self.put_to_use(other)
-        for args, _, ours in cases:
-            theirs = call(function, args, self.returns)
-            if ours.failure:
-                if (ours.error or ours.failure) != (theirs.error or theirs.failure):
-                    return False
-            elif not all_same(ours.values, theirs.values, self.tolerance):
+        same_words, wrong_values = True, False
+        for case in cases:
+            ours, theirs = case.outcome, call(function, case.args, self.returns)
+            if ours.failure != theirs.failure:
                 return False
-        return True
+            if not all_same(ours.values, theirs.values, self.tolerance):
+                return False
+            same_words &= ours.error == theirs.error
+            wrong_values = wrong_values or not (ours.failure or self.passes(case))
+        return same_words or wrong_values
 
     def known_mistake(self, cases: Sequence[Case]) -> Finding | None:
         """The one mistake, or else the one pair, that explains every case. If in doubt, none."""

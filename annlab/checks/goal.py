@@ -54,7 +54,7 @@ class Goal(CodeExercise):
             return self.misconduct(seen, inputs) or self.right(score)
         for mistake in self.mistakes:
             if self.shows(mistake, runs):
-                return self.wrong(Finding(mistake.name, f"{score} {mistake.explanation}"))
+                return self.wrong(Finding(mistake.name, f"{mistake.explanation} {score}"))
         return self.wrong(Finding(None, score))
 
     def shows(self, mistake: Mistake, runs: Sequence[Run]) -> bool:
@@ -62,9 +62,8 @@ class Goal(CodeExercise):
             return bool(mistake.symptom(runs))
         function = self.put_to_use(mistake.answer)
         return all(
-            np.allclose(ours, theirs, rtol=0, atol=mistake.within)
+            np.allclose(values[0], to_values(function(*args), self.returns)[0], 0, mistake.within)
             for args, values, _ in runs
-            for ours, theirs in zip(values, to_values(function(*args), self.returns), strict=True)
         )
 
     def malformed(self, values: Values, shapes: Sequence[tuple[int, ...]]) -> Finding | None:

@@ -5,7 +5,7 @@ import numpy as np
 from annlab.arrays import Array
 
 # Small ones to read, a single row, a single column, and both square and non-square tables.
-TABLE_SHAPES = [(2, 2), (1, 3), (2, 3), (3, 2), (4, 1), (3, 3), (2, 5), (6, 4), (5, 5), (9, 7)]
+TABLE_SHAPES = [(2, 2), (2, 3), (3, 2), (1, 7), (1, 8), (7, 1), (3, 3), (2, 5), (6, 4), (5, 5)]
 
 
 def quarters(rng: np.random.Generator, shape: int | tuple[int, ...], limit: int = 4) -> Array:
@@ -14,7 +14,8 @@ def quarters(rng: np.random.Generator, shape: int | tuple[int, ...], limit: int 
     They are easy to read, and their sums and products are exact even in float32, so a tie is a
     tie however the answer does its arithmetic.
     """
-    return rng.integers(1, 4 * limit + 1, shape) * rng.choice([-0.25, 0.25], shape)
+    values: Array = rng.integers(1, 4 * limit + 1, shape) * rng.choice([-0.25, 0.25], shape)
+    return values
 
 
 def quarter(rng: np.random.Generator, limit: int = 4) -> float:

@@ -3,6 +3,7 @@
 A slip is named only if it accounts for the answer's result on every input.
 """
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -93,25 +94,56 @@ def constant_factor(samples: Sequence[Sample]) -> float:
     return float(got.flat[np.abs(want).argmax()] / want.flat[np.abs(want).argmax()])
 
 
+def rounded(digits: int) -> Slip:
+    text = "has been rounded. Return every digit, and round only for printing."
+    return "rounded", text, lambda s: s.want.round(digits)
+
+
+def unchanged(i: int, name: str) -> Slip:
+    return "unchanged", f"is just `{name}`, unchanged.", lambda s: s.args[i]
+
+
+def times_length(i: int, name: str, axis: int, things: str, power: int) -> Slip:
+    return (
+        "row-length" if axis else "batch-size",
+        f"is too {'large' if power > 0 else 'small'} by a factor that equals the number of "
+        f"{things} in `{name}`. Check what you add up, how often, and what you divide by.",
+        lambda s: s.want * s.args[i].shape[axis] ** power,
+    )
+
+
+def axes_of(args: Args, names: Sequence[str]) -> Iterator[tuple[int, str, int, str]]:
+    """Each axis of each argument, with the word for what it counts."""
+    for i, (arg, name) in enumerate(zip(args, names, strict=False)):
+        words = {1: ["values"], 2: ["rows", "columns"]}.get(np.ndim(arg), ["samples"])
+        for axis, things in enumerate(words[: np.ndim(arg)]):
+            yield i, name, axis, things
+
+
+def one_size_only(
+    inputs: Sequence[Args], passed: Sequence[bool], names: Sequence[str]
+) -> Finding | None:
+    """Is the answer right whenever some axis has one particular length, and never otherwise?"""
+    for i, name, axis, things in axes_of(inputs[0], names) if sum(passed) > 1 else ():
+        lengths = [np.shape(args[i])[axis : axis + 1] for args in inputs]
+        length = lengths[passed.index(True)]
+        if length and [other == length for other in lengths] == passed:
+            advice = (
+                "Look at what is carried over from one to the next, and at how they are combined."
+                if length == (1,)
+                else "Take sizes from the arrays themselves, not from the example."
+            )
+            where = f"the number of {things} in `{name}` is {length[0]}"
+            return Finding("one-size-only", f"Your result is right only when {where}. {advice}")
+    return None
+
+
 def slips_of_size(samples: Sequence[Sample], names: Sequence[str]) -> Iterator[Slip]:
     """Slips with a number in them, which has to be read from the samples or the arguments."""
-    for digits in range(5):
-        yield (
-            "rounded",
-            "has been rounded. Return every digit, and round only for printing.",
-            lambda s, digits=digits: s.want.round(digits),  # type: ignore[misc]
-        )
-    for i, name in enumerate(names):
-        yield "unchanged", f"is just `{name}`, unchanged.", lambda s, i=i: s.args[i]  # type: ignore[misc]
-        for axis, things in (0, "rows"), (1, "columns"):
-            for power, how in (1, "large"), (-1, "small"):
-                things = things if np.ndim(samples[0].args[i]) > 1 else "values"
-                yield (
-                    "batch-size",
-                    f"is too {how} by a factor that equals the number of {things} in `{name}`. "
-                    "Check each sum and mean: a mean divides by that number once, a sum never.",
-                    lambda s, i=i, a=axis, p=power: s.want * s.args[i].shape[a] ** p,  # type: ignore[misc]
-                )
+    yield from map(rounded, range(5))
+    yield from itertools.starmap(unchanged, enumerate(names))
+    for axis, power in itertools.product(axes_of(samples[0].args, names), (1, -1)):
+        yield times_length(*axis, power)
     if all(s.got.shape == s.want.shape and s.want.size for s in samples):
         factor = constant_factor(samples)
         if factor:

@@ -61,9 +61,9 @@ def box(colour: str, heading: str, text: str, table: str = "", footer: str = "")
     if footer:
         parts.append(f"<div>{inline(footer)}</div>")
     style = f"border-left:4px solid {colour};background:{colour}14;padding:6px 10px;max-width:60em"
-    return {
-        "text/html": f'<div class="annlab-box tex2jax_ignore" style="{style}">{"".join(parts)}</div>'
-    }
+    # The second class keeps MathJax away from any dollar signs.
+    opening = f'<div class="annlab-box tex2jax_ignore" style="{style}">'
+    return {"text/html": f"{opening}{''.join(parts)}</div>"}
 
 
 def record(verdict: Verdict) -> str:

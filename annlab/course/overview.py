@@ -9,7 +9,7 @@ from annlab.checks import LESSONS, Lesson
 class Row(NamedTuple):
     lesson: Lesson
     marks: str
-    count: str
+    tally: str
     remaining: list[str]
 
 
@@ -41,7 +41,7 @@ def next_up(facts: set[str]) -> str:
 def as_text(facts: set[str]) -> str:
     width = max(len(lesson.title) for lesson in LESSONS)
     lines = [
-        f"{row.lesson.number}  {row.lesson.title:{width}}  {row.count}  {row.marks}"
+        f"{row.lesson.number}  {row.lesson.title:{width}}  {row.tally}  {row.marks}"
         for row in rows(facts)
     ]
     return "\n".join([*lines, "", KEY, next_up(facts)])
@@ -50,10 +50,10 @@ def as_text(facts: set[str]) -> str:
 def as_markdown(facts: set[str], folder: str = ".") -> str:
     """`folder` is the way from the notebook that shows the map to the learner's folder."""
     lines = ["| | Lesson | Workbook | Solved | |", "|:-|:-|:-|:-|:-|"]
-    for lesson, marks, count, _ in rows(facts):
+    for lesson, marks, tally, _ in rows(facts):
         lines.append(
             f"| {lesson.number} | [{lesson.title}]({folder}/lessons/{lesson.stem}.ipynb) "
             f"| [Workbook {lesson.number}]({folder}/exercises/{lesson.stem}.ipynb) "
-            f"| {count} | {marks} |"
+            f"| {tally} | {marks} |"
         )
     return "\n".join([*lines, "", KEY.replace("   ", " &emsp; "), "", next_up(facts)])

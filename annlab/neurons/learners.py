@@ -1,4 +1,4 @@
-"""Neurons that learn to tell two classes apart, with scikit-learn's `fit`, `predict` and `score`."""
+"""Neurons that learn to tell two classes apart. `fit` and `predict` follow scikit-learn."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

@@ -11,8 +11,7 @@ from annlab.plots.figure import Figure, to_figure
 def voltage_chart(recording: Recording) -> Chart:
     time = recording.time
     chart = Chart("", "time (ms)", "voltage (mV)", xlim=(time[0], time[-1]), width=1.5)
-    every = len(time) // 1500 + 1  # a screen has no more pixels than that
-    chart.line(time[::every], recording.voltage[::every], BLUE, label="voltage")
+    chart.line(time, recording.voltage, BLUE, label="voltage")
     return chart
 
 
@@ -25,9 +24,9 @@ def draw_threshold(chart: Chart, threshold: float, spike_times: Array) -> None:
 def gates_chart(recording: Recording) -> Chart:
     time = recording.time
     chart = Chart("", "time (ms)", "fraction of gates open", (time[0], time[-1]), (-0.03, 1.03))
-    every = len(time) // 1500 + 1
-    for (gate, values), colour in zip(recording.gates.items(), (RED, PINK, GREEN), strict=True):
-        chart.line(time[::every], values[::every], colour, dashed=gate == "h", label=gate)
+    for gate, job, colour in ("m", "sodium", RED), ("h", "sodium", PINK), ("n", "potassium", GREEN):
+        values = recording.gates[gate]
+        chart.line(time, values, colour, dashed=gate == "h", label=f"{gate}: {job}")
     return chart
 
 
@@ -66,15 +65,16 @@ def anatomy() -> Figure:
         draw_branch(chart, 6, np.exp(1j * angle), 1, RED)
     chart.dots(0, 0, BLUE, size=62)
     chart.dots(0, 0, PAPER, size=18)
-    for y in 0.85, -0.85:
-        chart.line([8.3, 7.85, 8.3], [y + 0.7, y, y - 0.6], GREY, width=3)
+    for side in 1, -1:
+        chart.line([7.1, 7.75, 9.1], side * np.array([1.55, 0.8, 0.95]), GREY, width=4)
+        chart.line([7.55, 7.75], side * np.array([0.3, 0.8]), GREY, width=4)
     chart.line([2, 4.4], [0.75, 0.75], INK, width=1.2, arrow=True)
     for x, y, name, job in [
         (-2.6, 2.65, "dendrites", "collect inputs"),
         (1.2, -1.0, "soma", "adds them up"),
         (3.2, 1.6, "axon", "carries the spike"),
         (7.6, 2.65, "synapses", "pass it on"),
-        (8.2, -2.0, "", "the next cells"),
+        (8.2, -1.5, "", "dendrites of other cells"),
     ]:
         chart.text(x, y, name, size=15)
         chart.text(x, y - 0.42, job, size=12)

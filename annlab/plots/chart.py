@@ -156,6 +156,10 @@ def number(value: float, digits: int = 3) -> str:
     return f"{round(float(value), 12) + 0.0:.{digits}g}".replace("-", "−")
 
 
+def sign_colour(value: float) -> str:
+    return RED if value > 0 else BLUE if value < 0 else GREY
+
+
 def tint(strength: Array, colour: str) -> Array:
     """Pixels of one colour, from clear where `strength` is 0 to solid where it is 1."""
     pixels = np.empty((*strength.shape, 4), dtype=np.uint8)

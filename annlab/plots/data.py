@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from annlab.arrays import Array, as_numbers, as_table, one_per_sample
 from annlab.datasets import Dataset
 from annlab.plots.chart import (
-    BLUE,
     GREY,
     INK,
     MARKERS,
@@ -19,6 +18,7 @@ from annlab.plots.chart import (
     Chart,
     Picture,
     number,
+    sign_colour,
     span,
 )
 from annlab.plots.figure import Figure, to_figure
@@ -92,7 +92,8 @@ def plane(x: Array, names: Sequence[str]) -> Chart:
         raise ValueError(f"a plane has room for two features, but x has {x.shape[1]}")
     margin = 0.4 if len(x) <= 4 else 0.08
     xlim, ylim = span(x[:, 0], margin), span(x[:, 1], margin)
-    return Chart("", *(names or ("x₁", "x₂")), xlim=xlim, ylim=ylim)  # type: ignore[misc,arg-type]
+    xlabel, ylabel = names or ("x₁", "x₂")
+    return Chart("", xlabel, ylabel, xlim, ylim)
 
 
 def draw_model(chart: Chart, model: Linear) -> None:
@@ -138,21 +139,19 @@ def draw_cell(chart: Chart, row: float, column: float, colour: str, opacity: flo
     chart.area(x, y, colour, opacity)
 
 
-def tables(arrays: Mapping[str, ArrayLike], *, numbers: bool = True, alt: str = "") -> Figure:
-    """Small arrays as grids of squares: red for positive and blue for negative."""
+def tables(arrays: Mapping[str, ArrayLike], *, alt: str = "") -> Figure:
+    """Small arrays as grids of squares: orange for positive and blue for negative."""
+    grids = {title: np.atleast_2d(as_numbers(values, title)) for title, values in arrays.items()}
+    if any(grid.ndim > 2 or grid.size > 400 for grid in grids.values()):
+        raise ValueError("each array must be flat or a table, with at most 400 numbers")
+    rows, columns = np.max([grid.shape for grid in grids.values()], axis=0)
     charts = []
-    for title, values in arrays.items():
-        table = np.atleast_2d(as_numbers(values, title))
-        if table.ndim > 2 or table.size > 400:
-            raise ValueError(f"{title} has shape {table.shape}: give a table of up to 400 numbers")
-        rows, columns = table.shape
-        chart = Chart(title, xlim=(0, columns), ylim=(-rows, 0), equal=True, bare=True, width=0.6)
-        for (row, column), value in np.ndenumerate(table):
-            strength = abs(value) / (np.abs(table).max() or 1)
-            red, blue = (0.5, 0.5) if numbers else (0.9, 0.15)
-            opacity = 0.08 + strength * (red if value > 0 else blue)
-            draw_cell(chart, row, column, RED if value > 0 else BLUE, opacity)
-            if numbers:
-                chart.text(column + 0.5, -row - 0.5, number(value))
-        charts.append(chart)
+    for title, grid in grids.items():
+        spare = (columns - grid.shape[1]) / 2  # so that the squares are all of one size
+        xlim = -spare, columns - spare
+        charts.append(Chart(title, xlim=xlim, ylim=(-rows, 0), equal=True, bare=True, width=0.6))
+        for (row, column), value in np.ndenumerate(grid):
+            opacity = 0.1 + 0.5 * abs(value) / (np.abs(grid).max() or 1)
+            draw_cell(charts[-1], row, column, sign_colour(value), opacity)
+            charts[-1].text(column + 0.5, -row - 0.5, number(value))
     return to_figure(Picture(charts, alt or f"Grids showing {', '.join(arrays)}.", height=170))

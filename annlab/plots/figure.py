@@ -84,9 +84,17 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
     columns = 2 if labels == 4 and chart.width < 1.2 else round(3 * chart.width)
     rows = -(-labels // columns)
     if labels:
-        look = {"frameon": False, "fontsize": 9, "handlelength": 1.4, "handletextpad": 0.4}
-        place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0}
-        axes.legend(ncols=columns, columnspacing=1, **look, **place)
+        axes.legend(
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            borderaxespad=0,
+            ncols=columns,
+            columnspacing=1,
+            frameon=False,
+            fontsize=9,
+            handlelength=1.4,
+            handletextpad=0.4,
+        )
     axes.set_title(chart.title, size=10, weight="bold", pad=6 + 14 * rows, parse_math=False)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, as_numbers
-from annlab.plots.chart import BLUE, GREY, INK, PAPER, RED, Chart, Picture, number
+from annlab.plots.chart import INK, PAPER, Chart, Picture, number, sign_colour
 from annlab.plots.figure import Figure, to_figure
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -21,17 +21,13 @@ def heights(count: int) -> Array:
     return np.linspace(1, -1, 2 * count + 1)[1::2]
 
 
-def weight_colour(weight: float) -> str:
-    return RED if weight > 0 else BLUE if weight < 0 else GREY
-
-
 def graph(weight: Array, inputs: Sequence[str], outputs: Sequence[str], scale: float) -> Chart:
     """A line for each weight that isn't NaN. One as large as `scale` gets the thickest."""
     chart = Chart(xlim=(-0.2, 1.2), ylim=(-1, 1), bare=True)
     left, right = heights(len(inputs)), heights(len(outputs))
     edges = [(left[i], right[j], w) for (i, j), w in np.ndenumerate(weight) if not np.isnan(w)]
     for start, end, w in edges:
-        chart.line([0, 1], [start, end], weight_colour(w), width=1 + 4 * abs(w) / (scale or 1))
+        chart.line([0, 1], [start, end], sign_colour(w), width=1 + 4 * abs(w) / (scale or 1))
     along = 0.45 if len(outputs) == 1 else 0.24  # clear of where the lines cross
     for start, end, w in edges if len(edges) <= 12 else []:
         chart.text(along, start + along * (end - start), number(w), boxed=True)

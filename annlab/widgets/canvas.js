@@ -153,9 +153,10 @@ function render({ model, el }) {
     wake();
   });
   const resizing = new ResizeObserver(paint);
+  const theming = new MutationObserver(paint);
   sight.observe(root);
   resizing.observe(row);
-  root.addEventListener("transitionend", paint); // the theme changed: see canvas.css
+  theming.observe(document.body, { attributeFilter: ["data-jp-theme-name", "class"] });
   model.on("change:frame", onFrame);
   model.on("change:playing", wake);
   paint();
@@ -163,8 +164,7 @@ function render({ model, el }) {
   return () => {
     visible = false;
     cancelAnimationFrame(request);
-    sight.disconnect();
-    resizing.disconnect();
+    for (const observer of [sight, resizing, theming]) observer.disconnect();
     model.off("change:frame", onFrame);
     model.off("change:playing", wake);
   };

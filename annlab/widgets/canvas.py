@@ -1,4 +1,4 @@
-"""The part of a panel that shows a `Picture` in the browser, and reports clicks and Play's ticks."""
+"""The part of a panel that shows a `Picture` in the browser, and reports clicks and ticks."""
 
 from pathlib import Path
 from typing import Any

@@ -102,13 +102,15 @@ class PerceptronTrainer(Panel):
 
         caption = "With all weights 0, every sum is 0 and the neuron fires everywhere."
         if updates:
-            plane.dots(*self.x[self.visited], colour=INK, size=20, fill=None)  # type: ignore[misc]
+            plane.dots(self.x[self.visited, 0], self.x[self.visited, 1], INK, 20, fill=None)
             how = "added to" if self.y[self.visited] else "subtracted from"
             caption = f"Update {updates}: the ringed point was wrong, so it was {how} the weights."
         caption += (
             f" Now w = ({number(self.w[0])}, {number(self.w[1])}) and b = {number(self.b)}, "
             f"with {wrong} of {len(self.x)} points wrong."
         )
+        if len(self.x) and not wrong:
+            caption += " There is nothing left to learn."
         alt = "Points of two classes with a perceptron's boundary, and its count of wrong points."
         return Picture([plane, progress], alt, caption, height=350)
 

@@ -1,6 +1,7 @@
 """Panels for lesson 01: neurons that spike."""
 
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -122,12 +123,18 @@ class ActionPotential(Panel):
 
     def draw(self) -> Picture:
         sodium = HodgkinHuxley.g_sodium * (1 - self.blocked.value / 100)
-        recording = HodgkinHuxley(sodium).run(self.current.value, duration=40, dt=0.025)
-        trace, gates = voltage_chart(recording), gates_chart(recording)
-        trace.title, trace.ylim, gates.title = "Inside the axon", (-85, 50), "Its gates"
+        recording = HodgkinHuxley(sodium).run(self.current.value, duration=35, dt=0.025)
+        time, gates = recording.time, recording.gates.items()
+        # The screen has no room for every sample, and the gates are clearer close up.
+        trace = voltage_chart(replace(recording, time=time[::4], voltage=recording.voltage[::4]))
+        early = slice(0, 401, 2)
+        close_up = replace(recording, time=time[early], gates={g: v[early] for g, v in gates})
+        closer = gates_chart(close_up)
+        trace.title, trace.ylim, trace.width = "Inside the axon", (-85, 50), 1.2
+        closer.title = "Its gates, in the first 10 ms"
         caption = (
-            f"Spikes in 40 ms: {len(recording.spike_times)}. "
+            f"Spikes in 35 ms: {len(recording.spike_times)}. "
             f"The highest voltage is {number(round(recording.voltage.max()))} mV."
         )
         alt = "The voltage of an axon over time, and the opening and closing of its three gates."
-        return Picture([trace, gates], alt, caption)
+        return Picture([trace, closer], alt, caption)

@@ -5,9 +5,9 @@ import numpy as np
 from annlab.arrays import Array
 from annlab.datasets.toys import GATES, logic_gate
 from annlab.neurons import Neuron
-from annlab.plots.chart import INK, PAPER, Chart, Picture, number
+from annlab.plots.chart import INK, PAPER, Chart, Picture, number, sign_colour
 from annlab.plots.data import draw_boundary, draw_classes
-from annlab.plots.networks import graph, weight_colour
+from annlab.plots.networks import graph
 from annlab.widgets.controls import menu, slider
 from annlab.widgets.panel import Panel, Pointer
 
@@ -19,7 +19,7 @@ def draw_matrix(chart: Chart, x: float, y: float, values: Array, coloured: bool)
         left, middle = x + 1.5 * (column - columns / 2), y - (row - (rows - 1) / 2)
         if coloured:
             across, up = np.array([0.1, 1.4, 1.4, 0.1]), np.array([-0.42, -0.42, 0.42, 0.42])
-            chart.area(left + across, middle + up, weight_colour(value), 0.1 + abs(value) / 8)
+            chart.area(left + across, middle + up, sign_colour(value), 0.1 + abs(value) / 8)
         chart.text(left + 0.75, middle, number(value))
     for side in -1, 1:
         edge = x + side * (0.75 * columns + np.array([-0.15, 0.05, 0.05, -0.15]))

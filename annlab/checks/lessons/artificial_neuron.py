@@ -7,7 +7,7 @@ import numpy as np
 
 from annlab.arrays import Array
 from annlab.checks.by_hand import ByHand, Choice
-from annlab.checks.exercise import Mistake
+from annlab.checks.exercise import Mistake, spellings, variations
 from annlab.checks.function import Function
 from annlab.checks.goal import Goal, Run, Trial
 from annlab.checks.inputs import quarter, quarters
@@ -17,7 +17,7 @@ from annlab.neurons import Neuron, hebb_weights, step
 
 
 def around_a_threshold(rng: np.random.Generator) -> Iterator[Args]:
-    yield np.array([2.0]), 0.5
+    yield np.array([-1.0, 2.0]), 0.5
     yield np.array([-1.0, 0.5, 2.0]), 0.5
     yield np.array([-2, 0, 3]), 0
     yield np.array([-1, 1, 2, 3]), 1.5
@@ -67,9 +67,11 @@ STEP = Function(
             "You let the value itself through. A step gives 1, however large the value is.",
             partial(faulty_step, on="x"),
         ),
-        *(
-            Mistake("inverted", "Your comparison points the wrong way: large values fire.", answer)
-            for answer in (np.less, np.less_equal)
+        *spellings(
+            "inverted",
+            "Your comparison points the wrong way: large values fire.",
+            np.less,
+            np.less_equal,
         ),
         Mistake(
             "equals-only",
@@ -91,39 +93,29 @@ STEP = Function(
             "The second argument of `np.heaviside` isn't a threshold: it is the value at 0.",
             np.heaviside,
         ),
-        *(
-            Mistake(
-                "overwrites-then-compares",
-                "You write 1s and 0s into the array in two passes, and the second pass compares "
-                "the first one's results with `theta` again. Compare once.",
-                answer,
-            )
-            for answer in (
-                lambda x, theta: step(x, theta) * (theta <= 1),
-                lambda x, theta: step(np.where(x < theta, 0, x), theta),
-            )
+        *spellings(
+            "overwrites-then-compares",
+            "You write 1s and 0s into the array in two passes, and the second pass compares "
+            "the first one's results with `theta` again. Compare once.",
+            lambda x, theta: step(x, theta) * (theta <= 1),
+            lambda x, theta: step(np.where(x < theta, 0, x), theta),
         ),
         Mistake(
             "low-values-kept",
             "Values below the threshold come through unchanged. They should become 0.",
             lambda x, theta: np.where(x >= theta, 1, x),
         ),
-        *(
-            Mistake(
-                "one-answer",
-                "You give one answer for the whole array. Give one for each element.",
-                answer,
-            )
-            for answer in (
-                lambda x, theta: step(x, theta).any(),
-                lambda x, theta: step(x, theta).all(),
-                lambda x, theta: step(x.sum(), theta),
-            )
+        *spellings(
+            "one-answer",
+            "You give one answer for the whole array. Give one for each element.",
+            lambda x, theta: step(x, theta).any(),
+            lambda x, theta: step(x, theta).all(),
+            lambda x, theta: step(x.sum(), theta),
         ),
     ],
     hints=[
         "Comparing an array with a number gives an array of True and False. No `if` is needed.",
-        "`.astype(int)` turns True and False into 1 and 0.",
+        "`np.where(condition, a, b)` takes `a` where the condition is True, and `b` elsewhere.",
     ],
 )
 
@@ -211,6 +203,11 @@ GRAPH_TO_MATRIX = ByHand(
             "You gave each neuron a row. For `x @ weight`, each input has a row and each neuron "
             "a column.",
             WIRING.T,
+        ),
+        Mistake(
+            "ragged",
+            "Every row needs a weight for every neuron. Where there is no line, write 0.",
+            [[2, -1], [4, -3, 5]],
         ),
         Mistake("signs-lost", "A weight that inhibits keeps its minus sign.", np.abs(WIRING)),
         Mistake("rows-swapped", "The first row belongs to x1, the second to x2.", WIRING[::-1]),
@@ -364,6 +361,16 @@ WITH_CONSTANT = Function(
             partial(faulty_constant, w_first=True),
         ),
         Mistake(
+            "constant-misplaced",
+            "The bias is the last weight, but the constant is the first input. They must meet.",
+            partial(faulty_constant, x_first=True),
+        ),
+        Mistake(
+            "roles-swapped",
+            "Those sums would be right, but the input should be the 1 and its weight the bias.",
+            lambda x, w, b: (faulty_constant(x, w, b, fill=None)[0], np.append(w, 1)),
+        ),
+        Mistake(
             "constant-first",
             "Those sums would be right, but the exercise asks for the constant to come last.",
             partial(faulty_constant, x_first=True, w_first=True),
@@ -416,41 +423,39 @@ HEBB_WEIGHTS = Function(
     returns=("w", "b"),
     inputs=bipolar_samples,
     mistakes=[
-        *(
-            Mistake(name, explanation, partial(faulty_hebb, **slip))
-            for name, explanation, slip in [
-                (
-                    "target-ignored",
-                    "You add up the inputs as they are. Multiply each row by its target first.",
-                    {"w": "sum"},
-                ),
-                (
-                    "wrong-axis",
-                    "You add up along each row. Add down the columns: one total for each input.",
-                    {"w": "rows"},
-                ),
-                (
-                    "no-axis",
-                    "You add everything into one number. Keep one total for each input.",
-                    {"w": "total"},
-                ),
-                (
-                    "bias-not-learned",
-                    "Your bias stays at 0. It learns too, as a weight whose input is always 1.",
-                    {"b": "zero"},
-                ),
-                (
-                    "bias-counts-samples",
-                    "Your bias grows by 1 for each sample. It should grow by 1 × the target.",
-                    {"b": "count"},
-                ),
-                (
-                    "bias-overwritten",
-                    "Your bias is just the last target. Add each target to it.",
-                    {"b": "last"},
-                ),
-                ("bias-sign", "You subtract each target from the bias. Add it.", {"b": "negated"}),
-            ]
+        *variations(
+            faulty_hebb,
+            (
+                "target-ignored",
+                "You add up the inputs as they are. Multiply each row by its target first.",
+                {"w": "sum"},
+            ),
+            (
+                "wrong-axis",
+                "You add up along each row. Add down the columns: one total for each input.",
+                {"w": "rows"},
+            ),
+            (
+                "no-axis",
+                "You add everything into one number. Keep one total for each input.",
+                {"w": "total"},
+            ),
+            (
+                "bias-not-learned",
+                "Your bias stays at 0. It learns too, as a weight whose input is always 1.",
+                {"b": "zero"},
+            ),
+            (
+                "bias-counts-samples",
+                "Your bias grows by 1 for each sample. It should grow by 1 × the target.",
+                {"b": "count"},
+            ),
+            (
+                "bias-overwritten",
+                "Your bias is just the last target. Add each target to it.",
+                {"b": "last"},
+            ),
+            ("bias-sign", "You subtract each target from the bias. Add it.", {"b": "negated"}),
         ),
         Mistake(
             "mean-for-sum",
@@ -472,16 +477,12 @@ HEBB_WEIGHTS = Function(
             "Only the first sample counts in your result. Is your `return` inside the loop?",
             lambda x, t: (t[0] * x[0], t[0]),
         ),
-        *(
-            Mistake(
-                "targets-along-columns",
-                "You pair the targets with the columns of `x`. Each target belongs to a row.",
-                answer,
-            )
-            for answer in (
-                lambda x, t: ((x * t).sum(axis=0), t.sum()),
-                lambda x, t: (x @ t, t.sum()),
-            )
+        *spellings(
+            "targets-along-columns",
+            "You pair the targets with the columns of `x`. Each target belongs to a row: use a "
+            "loop, or make `t` a column with `.reshape(-1, 1)`.",
+            lambda x, t: ((x * t).sum(axis=0), t.sum()),
+            lambda x, t: (x @ t, t.sum()),
         ),
         Mistake(
             "not-summed",
@@ -590,7 +591,9 @@ DETECTOR = Goal(
             "The weights are good, but a positive bias makes firing easier. A threshold is a "
             "negative bias.",
             partial(detector, bias=15),
-            lambda runs: likeness(runs) == 1 and all(r.values[1] > 0 for r in runs),
+            lambda runs: (
+                likeness(runs) == 1 and all(r.values[1] > 8 * r.values[0].max() for r in runs)
+            ),
         ),
         Mistake(
             "too-eager",

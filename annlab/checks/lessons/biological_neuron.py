@@ -8,7 +8,7 @@ import numpy as np
 
 from annlab.arrays import Array
 from annlab.checks.by_hand import ByHand, Choice
-from annlab.checks.exercise import Mistake
+from annlab.checks.exercise import Mistake, spellings, variations
 from annlab.checks.function import Function
 from annlab.checks.goal import Goal, Run, Trial
 from annlab.checks.inputs import quarter
@@ -40,85 +40,78 @@ EULER_STEP = Function(
     reference=euler_step,
     inputs=membranes,
     mistakes=[
-        *(
-            Mistake(name, explanation, partial(faulty_euler, **slip))
-            for name, explanation, slip in [
-                (
-                    "change-only",
-                    "You return the change in the voltage. Add it to the old voltage.",
-                    {"start": 0},
-                ),
-                (
-                    "no-dt",
-                    "You use the slope as it is. That is the change per ms: multiply it by `dt`.",
-                    {"dt_power": 0},
-                ),
-                ("divided-by-dt", "You divide the slope by `dt`. Multiply.", {"dt_power": -1}),
-                (
-                    "no-tau",
-                    "The equation gives tau times the slope. Divide by `tau` to get the slope.",
-                    {"tau_power": 0},
-                ),
-                (
-                    "times-tau",
-                    "You multiply by `tau`. A large tau means a slow neuron, so divide.",
-                    {"tau_power": 1},
-                ),
-                (
-                    "leak-sign",
-                    "Your leak pushes the voltage away from rest. It should pull it back.",
-                    {"leak": 1},
-                ),
-                ("no-leak", "The leak is missing: nothing pulls the voltage to rest.", {"leak": 0}),
-                (
-                    "leaks-to-zero",
-                    "Your leak pulls the voltage towards 0 mV. It should pull towards `v_rest`.",
-                    {"rest": 0},
-                ),
-                (
-                    "rest-sign",
-                    "`v_rest` has the wrong sign in your leak. It is already negative, and the "
-                    "leak depends on the difference between the two voltages.",
-                    {"rest": -1},
-                ),
-                (
-                    "no-resistance",
-                    "You add a current to a voltage. Multiply it by the resistance first.",
-                    {"resistance_power": 0},
-                ),
-                (
-                    "divided-by-resistance",
-                    "You divide the current by the resistance. Ohm's law multiplies: V = R I.",
-                    {"resistance_power": -1},
-                ),
-                (
-                    "current-sign",
-                    "A positive current should raise the voltage, and yours lowers it. Is it "
-                    "inside the brackets that have a minus sign in front?",
-                    {"drive": -1},
-                ),
-                ("no-current", "The injected current is missing from your slope.", {"drive": 0}),
-                (
-                    "backwards",
-                    "You subtract the change from the voltage. Add it.",
-                    {"direction": -1},
-                ),
-            ]
+        *variations(
+            faulty_euler,
+            (
+                "change-only",
+                "You return the change in the voltage. Add it to the old voltage.",
+                {"start": 0},
+            ),
+            (
+                "no-dt",
+                "You use the slope as it is. That is the change per ms: multiply it by `dt`.",
+                {"dt_power": 0},
+            ),
+            ("divided-by-dt", "You divide the slope by `dt`. Multiply.", {"dt_power": -1}),
+            (
+                "no-tau",
+                "The equation gives tau times the slope. Divide by `tau` to get the slope.",
+                {"tau_power": 0},
+            ),
+            (
+                "times-tau",
+                "You multiply by `tau`. A large tau means a slow neuron, so divide.",
+                {"tau_power": 1},
+            ),
+            (
+                "leak-sign",
+                "Your leak pushes the voltage away from rest. It should pull it back.",
+                {"leak": 1},
+            ),
+            ("no-leak", "The leak is missing: nothing pulls the voltage to rest.", {"leak": 0}),
+            (
+                "leaks-to-zero",
+                "Your leak pulls the voltage towards 0 mV. It should pull towards `v_rest`.",
+                {"rest": 0},
+            ),
+            (
+                "rest-sign",
+                "`v_rest` has the wrong sign in your leak. It is already negative, and the "
+                "leak depends on the difference between the two voltages.",
+                {"rest": -1},
+            ),
+            (
+                "no-resistance",
+                "You add a current to a voltage. Multiply it by the resistance first.",
+                {"resistance_power": 0},
+            ),
+            (
+                "divided-by-resistance",
+                "You divide the current by the resistance. Ohm's law multiplies: V = R I.",
+                {"resistance_power": -1},
+            ),
+            (
+                "current-sign",
+                "A positive current should raise the voltage, and yours lowers it. Is it "
+                "inside the brackets that have a minus sign in front?",
+                {"drive": -1},
+            ),
+            ("no-current", "The injected current is missing from your slope.", {"drive": 0}),
+            (
+                "backwards",
+                "You subtract the change from the voltage. Add it.",
+                {"direction": -1},
+            ),
         ),
-        *(
-            Mistake(
-                "brackets",
-                "The leak and the current must be scaled together. Put brackets around their sum "
-                "before you divide by `tau` and multiply by `dt`.",
-                answer,
-            )
-            for answer in (
-                lambda v, i, dt, tau, rest, r: v + dt * (rest - v + r * i / tau),
-                lambda v, i, dt, tau, rest, r: v + dt * (rest - v) + r * i / tau,
-                lambda v, i, dt, tau, rest, r: v + dt * ((rest - v) / tau + r * i),
-                lambda v, i, dt, tau, rest, r: v + dt / tau * (rest - v) + r * i,
-                lambda v, i, dt, tau, rest, r: v + (rest - v) + r * i * dt / tau,
-            )
+        *spellings(
+            "brackets",
+            "The leak and the current must be scaled together. Put brackets around their sum "
+            "before you divide by `tau` and multiply by `dt`.",
+            lambda v, i, dt, tau, rest, r: v + dt * (rest - v + r * i / tau),
+            lambda v, i, dt, tau, rest, r: v + dt * (rest - v) + r * i / tau,
+            lambda v, i, dt, tau, rest, r: v + dt * ((rest - v) / tau + r * i),
+            lambda v, i, dt, tau, rest, r: v + dt / tau * (rest - v) + r * i,
+            lambda v, i, dt, tau, rest, r: v + (rest - v) + r * i * dt / tau,
         ),
         Mistake(
             "starts-from-rest",
@@ -151,8 +144,6 @@ EULER_STEP = Function(
 
 def traces(rng: np.random.Generator) -> Iterator[Args]:
     for voltage in (
-        [-65],
-        [20],
         [-65, 20],
         [-65, 0],
         [20, -65],
@@ -230,17 +221,12 @@ COUNT_SPIKES = Function(
                 ("late", "misses-the-start", "You start one sample late, and miss a first spike."),
             ]
         ),
-        *(
-            Mistake(
-                "skips-equality",
-                "You mishandle a sample that is exactly at the threshold. The one before must be "
-                "below it (`<`), and this one at or above it (`>=`).",
-                answer,
-            )
-            for answer in (
-                lambda v, t: np.sum((v[:-1] < t) & (v[1:] > t)),
-                lambda v, t: np.sum((v[:-1] <= t) & (v[1:] >= t)),
-            )
+        *spellings(
+            "skips-equality",
+            "You mishandle a sample that is exactly at the threshold. The one before must be "
+            "below it (`<`), and this one at or above it (`>=`).",
+            lambda v, t: np.sum((v[:-1] < t) & (v[1:] > t)),
+            lambda v, t: np.sum((v[:-1] <= t) & (v[1:] >= t)),
         ),
         Mistake(
             "halved-crossings",
@@ -272,6 +258,11 @@ COUNT_SPIKES = Function(
             lambda v, t: min(1, count_spikes(v, t)),
         ),
         Mistake(
+            "not-counted",
+            "You have found where the spikes start. Now count the True ones, with `.sum()`.",
+            lambda v, t: (v[:-1] < t) & (v[1:] >= t),
+        ),
+        Mistake(
             "counts-pairs",
             "You return how many pairs of samples there are. `len` counts the False ones too: "
             "add them up with `.sum()`.",
@@ -293,26 +284,26 @@ THRESHOLD_CURRENT = ByHand(
         Mistake("voltage-gap", "That is the voltage to be climbed. What current gives it?", 16),
         Mistake("times-resistance", "V = R I, so to find I you divide by the resistance.", 640),
         Mistake("upside-down", "You divided the resistance by the voltage. Turn it over.", 2.5),
-        *(
-            Mistake(
-                "not-from-rest",
-                "The current only has to lift the voltage from rest to the threshold. Use the "
-                "difference between the two.",
-                value,
-            )
-            for value in (1.35, -1.35, 1.75, -1.75, 3.1, -3.1)
+        *spellings(
+            "not-from-rest",
+            "The current only has to lift the voltage from rest to the threshold. Use the "
+            "difference between the two.",
+            1.35,
+            -1.35,
+            1.75,
+            -1.75,
+            3.1,
+            -3.1,
         ),
-        *(
-            Mistake(
-                "uses-tau",
-                "Tau sets how quickly the voltage levels off, but not where. It isn't needed.",
-                value,
-            )
-            for value in (8, 0.02, 0.8)
+        *spellings(
+            "uses-tau",
+            "Tau sets how quickly the voltage levels off, but not where. It isn't needed.",
+            8,
+            0.02,
+            0.8,
         ),
-        *(
-            Mistake("lesson-numbers", "You used a number from the lesson's neuron.", value)
-            for value in (1.5, 1.6, 0.375, 0.275)
+        *spellings(
+            "lesson-numbers", "You used a number from the lesson's neuron.", 1.5, 1.6, 0.375, 0.275
         ),
     ],
     hints=[
@@ -421,66 +412,62 @@ INTEGRATOR = Function(
     returns=("fired", "v"),
     inputs=pulse_trains,
     mistakes=[
-        *(
-            Mistake(name, explanation, partial(Integrator, **slip))
-            for name, explanation, slip in [
-                (
-                    "leaks-last",
-                    "You add the pulse and then leak. Leak first, so the new pulse counts in full.",
-                    {"leak": "last"},
-                ),
-                ("no-leak", "Your cell never leaks: multiply `v` by `keep`.", {"leak": "never"}),
-                (
-                    "keeps-the-rest",
-                    "`keep` is the fraction that stays, and you take it as the fraction that goes.",
-                    {"leak": "opposite"},
-                ),
-                (
-                    "forgets",
-                    "Each pulse replaces the voltage. Add it to what is left of the old one.",
-                    {"leak": "forgets"},
-                ),
-                (
-                    "added-twice",
-                    "You add the leaked voltage on top of the old one. It should replace it: "
-                    "look for a `+=` that should be `=`.",
-                    {"leak": "grows"},
-                ),
-                (
-                    "subtracts-keep",
-                    "You subtract `keep`. It is a fraction: multiply the voltage by it.",
-                    {"leak": "subtracts"},
-                ),
-                (
-                    "leaks-the-pulse",
-                    "You multiply the pulse by `keep`. It is the old voltage that leaks.",
-                    {"leak": "on the pulse"},
-                ),
-                (
-                    "strict-threshold",
-                    "A voltage that is exactly at the threshold has reached it: look at your `>`.",
-                    {"strict": ""},
-                ),
-                (
-                    "no-reset",
-                    "Your cell stays charged after it fires. Set `self.v` to 0 before returning.",
-                    {"reset": "never"},
-                ),
-                (
-                    "partial-reset",
-                    "You subtract the threshold after a spike. This cell goes all the way to 0.",
-                    {"reset": "subtract"},
-                ),
-            ]
+        *variations(
+            Integrator,
+            (
+                "leaks-last",
+                "You add the pulse and then leak. Leak first, so the new pulse counts in full.",
+                {"leak": "last"},
+            ),
+            ("no-leak", "Your cell never leaks: multiply `v` by `keep`.", {"leak": "never"}),
+            (
+                "keeps-the-rest",
+                "`keep` is the fraction that stays, and you take it as the fraction that goes.",
+                {"leak": "opposite"},
+            ),
+            (
+                "forgets",
+                "Each pulse replaces the voltage. Add it to what is left of the old one.",
+                {"leak": "forgets"},
+            ),
+            (
+                "added-twice",
+                "You add the leaked voltage on top of the old one. It should replace it: "
+                "look for a `+=` that should be `=`.",
+                {"leak": "grows"},
+            ),
+            (
+                "subtracts-keep",
+                "You subtract `keep`. It is a fraction: multiply the voltage by it.",
+                {"leak": "subtracts"},
+            ),
+            (
+                "leaks-the-pulse",
+                "You multiply the pulse by `keep`. It is the old voltage that leaks.",
+                {"leak": "on the pulse"},
+            ),
+            (
+                "strict-threshold",
+                "A voltage that is exactly at the threshold has reached it: look at your `>`.",
+                {"strict": ""},
+            ),
+            (
+                "no-reset",
+                "Your cell stays charged after it fires. Set `self.v` to 0 before returning.",
+                {"reset": "never"},
+            ),
+            (
+                "partial-reset",
+                "You subtract the threshold after a spike. This cell goes all the way to 0.",
+                {"reset": "subtract"},
+            ),
         ),
-        *(
-            Mistake(
-                "not-stored",
-                "`self.v` is 0 after every pulse. Either you reset it even without a spike, or "
-                "you store the voltage in a plain `v`, which is lost when the method ends.",
-                answer,
-            )
-            for answer in (Unstored, AlwaysResets)
+        *spellings(
+            "not-stored",
+            "`self.v` is 0 after every pulse. Either you reset it even without a spike, or "
+            "you store the voltage in a plain `v`, which is lost when the method ends.",
+            Unstored,
+            AlwaysResets,
         ),
         Mistake(
             "tested-after-reset",
@@ -540,6 +527,11 @@ FIRING_RATE = Function(
             for spare in (0, 1)
         ),
         Mistake(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the number of gaps.",
+            lambda times: len(times) - 1000 / (times[-1] - times[0]),
+        ),
+        Mistake(
             "gap-for-rate",
             "That is the mean gap, in ms. The rate is how many such gaps fit into a second.",
             lambda times: np.diff(times).mean(),
@@ -550,16 +542,11 @@ FIRING_RATE = Function(
             "Average the gaps first.",
             lambda times: np.mean(1000 / np.diff(times)),
         ),
-        *(
-            Mistake(
-                "from-time-zero",
-                "You measure the time from 0. Measure it from the first spike.",
-                answer,
-            )
-            for answer in (
-                lambda times: 1000 * len(times) / times[-1],
-                lambda times: 1000 * (len(times) - 1) / times[-1],
-            )
+        *spellings(
+            "from-time-zero",
+            "You measure the time from 0. Measure it from the first spike.",
+            lambda times: 1000 * len(times) / times[-1],
+            lambda times: 1000 * (len(times) - 1) / times[-1],
         ),
         Mistake(
             "first-gap-only",
@@ -580,36 +567,41 @@ class OutOfTries(Exception):
     """Ends a search that might otherwise go on for hours."""
 
 
-def experiment(search: Callable[..., Any], threshold: float) -> tuple[Any, int]:
-    """Let `search` try currents on a neuron. Returns its estimate, and how many it tried."""
-    tries = 0
+def experiment(search: Callable[..., Any], threshold: float) -> tuple[Any, int, bool]:
+    """Let `search` try currents. Returns its estimate, its tries, and whether it just scanned."""
+    tried: list[float] = []
 
     def fires(current: float) -> bool:
-        nonlocal tries
-        tries += np.size(current)
-        if tries > 1000:
+        tried.extend(np.ravel(current))
+        if len(tried) > 1000:
             raise OutOfTries
         return current > threshold
 
     try:
-        return search(fires), tries
+        estimate = search(fires)
     except OutOfTries:
-        return 0, tries
+        estimate = 0
+    gaps = np.diff(tried)
+    return estimate, len(tried), len(gaps) > 3 and gaps[0] != 0 and np.allclose(gaps, gaps[0])
 
 
 def find_threshold(
-    fires: Callable[[float], bool], rounds: int = 16, high: float = 10, wanted: bool = True
+    fires: Callable[[float], bool],
+    rounds: int = 16,
+    high: float = 10,
+    wanted: bool = True,
+    sign: int = 1,
 ) -> float:
     low = 0.0
     for _ in range(rounds):
-        middle = (low + high) / 2
+        middle = (high + sign * low) / 2
         low, high = (low, middle) if fires(middle) == wanted else (middle, high)
     return (low + high) / 2
 
 
 def hidden_neurons(rng: np.random.Generator) -> Iterator[Trial]:
     for threshold in *rng.uniform(0.5, 9.5, 10), rng.uniform(0.02, 0.1), rng.uniform(9.9, 9.98):
-        yield Trial((float(threshold),), shapes=((), ()))
+        yield Trial((float(threshold),), shapes=((), (), ()))
 
 
 def estimates(runs: Sequence[Run]) -> Array:
@@ -639,7 +631,7 @@ FIND_THRESHOLD = Goal(
     id="find_threshold",
     reference=find_threshold,
     use=experiment,
-    returns=("estimate", "tries"),
+    returns=("estimate", "tries", "scanned"),
     trials=hidden_neurons,
     measure=precise_and_quick,
     points=2,
@@ -649,6 +641,13 @@ FIND_THRESHOLD = Goal(
             "You never call `fires`, and it is the only way to learn about the neuron.",
             lambda fires: 1.5,
             lambda runs: most_tries(runs) == 0,
+        ),
+        Mistake(
+            "scans",
+            "You try evenly spaced currents, so each try rules out only a little. A try in the "
+            "middle of the range that is left rules out half of it.",
+            lambda fires: next(i for i in np.linspace(0, 10, 20) if fires(i)),
+            lambda runs: sum(run.values[2] for run in runs) > len(runs) / 3,
         ),
         Mistake(
             "keeps-wrong-half",
@@ -668,10 +667,10 @@ FIND_THRESHOLD = Goal(
             lambda runs: misses(runs).max() <= PRECISION and most_tries(runs) <= 120,
         ),
         Mistake(
-            "slow-search",
-            "Your search closes in too slowly, or not at all. Each try can rule out half of the "
-            "range that is left, if you make it in the middle.",
-            lambda fires: next(i for i in np.arange(0, 10.1, 0.001) if fires(i)),
+            "never-narrows",
+            "Your search doesn't close in. Check that every try falls in the middle of the range "
+            "that is left, and then replaces one end of it.",
+            lambda fires: sum(fires(5) for _ in range(2000)),
             lambda runs: most_tries(runs) > 120,
         ),
         Mistake(
@@ -691,6 +690,12 @@ FIND_THRESHOLD = Goal(
                 )
                 and misses(runs).min() <= PRECISION < misses(runs).max()
             ),
+        ),
+        Mistake(
+            "width-for-middle",
+            "You try half the width of the range. Its middle is the mean of its two ends.",
+            partial(find_threshold, sign=-1),
+            within=0.01,
         ),
         Mistake(
             "rounded",

@@ -8,7 +8,7 @@ import numpy as np
 
 from annlab.arrays import Array
 from annlab.checks.by_hand import ByHand, Choice
-from annlab.checks.exercise import Mistake
+from annlab.checks.exercise import Mistake, variations
 from annlab.checks.function import Function
 from annlab.checks.goal import Goal, Run, Trial
 from annlab.checks.inputs import distinct, quarter, quarters
@@ -185,10 +185,7 @@ PERCEPTRON_UPDATE = Function(
     reference=perceptron_update,
     returns=("w", "b"),
     inputs=single_samples,
-    mistakes=[
-        Mistake(name, explanation, partial(faulty_perceptron, **slip))
-        for name, explanation, slip in PERCEPTRON_SLIPS
-    ],
+    mistakes=variations(faulty_perceptron, *PERCEPTRON_SLIPS),
     hints=[
         "Three steps: the output (0 or 1), the error (label minus output), the new values.",
         "When the output is right the error is 0, so one formula covers all cases, with no `if`.",
@@ -297,6 +294,7 @@ def faulty_delta(w: Array, b: float, x: Array, t: Array, lr: float, **slip: Any)
         "x @ error": lambda: x @ error,
         "x * error": lambda: (x * error).sum(axis=0),
         "no input": error.sum,
+        "flat": lambda: (x * error).sum() / len(w),
         "means": lambda: error.sum() * x.mean(axis=0),
         "no axis": lambda: (error @ x).mean(),
     }
@@ -311,9 +309,11 @@ def faulty_delta(w: Array, b: float, x: Array, t: Array, lr: float, **slip: Any)
     return new_w, slip.get("keep", 1) * b + bias_change
 
 
-def one_by_one(w: Array, b: float, x: Array, t: Array, lr: float) -> tuple[Array, float]:
+def one_by_one(
+    w: Array, b: float, x: Array, t: Array, lr: float, share: bool
+) -> tuple[Array, float]:
     for i in range(len(x)):
-        w, b = delta_update(w, b, x[i : i + 1], t[i : i + 1], lr)
+        w, b = delta_update(w, b, x[i : i + 1], t[i : i + 1], lr / len(x) if share else lr)
     return w, b
 
 
@@ -366,10 +366,11 @@ DELTA_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
     *(
         (
             "errors-along-columns",
-            "You pair the errors with the columns of `x`. Each error belongs to a row.",
+            "You pair the errors with the columns of `x`. Each error belongs to a row: make the "
+            "errors a column with `.reshape(-1, 1)` before you multiply.",
             {"total": total},
         )
-        for total in ("x @ error", "x * error")
+        for total in ("x @ error", "x * error", "flat")
     ),
     (
         "averaged-too-soon",
@@ -412,21 +413,23 @@ DELTA_UPDATE = Function(
     returns=("w", "b"),
     inputs=batches,
     mistakes=[
+        *variations(faulty_delta, *DELTA_SLIPS),
         *(
-            Mistake(name, explanation, partial(faulty_delta, **slip))
-            for name, explanation, slip in DELTA_SLIPS
-        ),
-        Mistake(
-            "one-by-one",
-            "You update after every sample. Here all the errors come from the same weights, and "
-            "their changes are averaged into one step.",
-            one_by_one,
+            Mistake(
+                "one-by-one",
+                "You update after every sample. Here all the errors come from the same weights, "
+                "and their changes are averaged into one step.",
+                partial(one_by_one, share=share),
+            )
+            for share in (False, True)
         ),
     ],
     hints=[
         "`t - (x @ w + b)` gives all the errors at once, one for each row.",
-        "Weight j needs the mean of error × column j of `x`. `errors @ x` gives those sums.",
-        "Divide by `len(x)` to make the sums into means. The bias needs just the mean error.",
+        "Each row of `x` has to be multiplied by its own error. `errors.reshape(-1, 1)` is a "
+        "column, which broadcasts that way.",
+        "Take the mean of that table down its rows, with `axis=0`. The bias needs just the mean "
+        "error.",
     ],
 )
 
@@ -445,10 +448,10 @@ def two_tables(rng: np.random.Generator) -> Iterator[Args]:
     yield rng.normal([40, 4000], [5, 800], (12, 2)), rng.normal([45, 3700], [5, 400], (6, 2))
 
 
-def scaled_by(x: Array, mean_of: Array, spread_of: Array, **options: Any) -> Array:
-    scaled: Array = (x - mean_of.mean(options.get("axis", 0))) / spread_of.std(
-        **{"axis": 0} | options
-    )
+def scaled_by(
+    x: Array, mean_of: Array, spread_of: Array, axis: int | None = 0, ddof: int = 0
+) -> Array:
+    scaled: Array = (x - mean_of.mean(axis)) / spread_of.std(axis, ddof=ddof)
     return scaled
 
 
@@ -541,6 +544,13 @@ def accuracy(runs: Sequence[Run], *kinds: str) -> float:
     return float(np.concatenate(right).mean())
 
 
+def recall(runs: Sequence[Run], label: int) -> float:
+    """How many birds of one species are recognised as such."""
+    return float(
+        np.concatenate([r.values[0][r.truth.labels == label] == label for r in runs]).mean()
+    )
+
+
 def accurate(runs: Sequence[Run]) -> tuple[bool, str]:
     score = accuracy(runs, "mixed", "one species")
     return score >= 0.93, f"You name {score:.1%} of the new penguins correctly; 93% is needed."
@@ -580,7 +590,7 @@ CLASSIFY_PENGUINS = Goal(
         ),
         Mistake(
             "inverted",
-            "That is far worse than guessing, so something is the wrong way round: the sign of "
+            "You do far worse than guessing, so something is the wrong way round: the sign of "
             "the error, or the final comparison.",
             lambda *data: 1 - classify_penguins(*data),
             lambda runs: accuracy(runs, "standardised") < 0.25,
@@ -595,9 +605,24 @@ CLASSIFY_PENGUINS = Goal(
         Mistake(
             "not-standardised",
             "Your code works when it is handed standardised measurements, but not on millimetres "
-            "and grams. Standardise `x_train`, and `x_new` by the same amounts.",
+            "and grams. Measure each column's mean and spread on the raw `x_train`, before "
+            "anything overwrites it, and convert both tables with those.",
             partial(classify_penguins, slip="unscaled"),
             lambda runs: accuracy(runs, "standardised") > 0.88 and accuracy(runs, "mixed") < 0.8,
+        ),
+        Mistake(
+            "lopsided",
+            "You find nearly every Chinstrap, but call many Adelies Chinstraps too, so the "
+            "boundary is in the wrong place. Check that the bias learns and is used. The delta "
+            "rule needs targets of -1 and +1.",
+            lambda train, y, new: step(standardise(train, new)[1][:, 0] + 0.6),
+            lambda runs: recall(runs, 1) > 0.95 and 0.1 < recall(runs, 0) < 0.85,
+        ),
+        Mistake(
+            "nearly-there",
+            "That is close. Try more epochs, and check that the bias learns and is used.",
+            lambda train, y, new: step(standardise(train, new)[1][:, 0] - 1),
+            lambda runs: accuracy(runs, "mixed", "one species") > 0.8,
         ),
     ],
     hints=[

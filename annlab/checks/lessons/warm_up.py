@@ -7,7 +7,7 @@ import numpy as np
 
 from annlab.arrays import Array
 from annlab.checks.by_hand import ByHand
-from annlab.checks.exercise import Mistake
+from annlab.checks.exercise import Mistake, spellings
 from annlab.checks.function import Function
 from annlab.checks.goal import Goal, Run, Trial
 from annlab.checks.inputs import TABLE_SHAPES, distinct, quarters
@@ -80,18 +80,13 @@ RESCALE = Function(
             "The smallest value is now 0, but you haven't divided to make the largest 1.",
             lambda x: x - x.min(),
         ),
-        *(
-            Mistake(
-                "brackets",
-                "Python divides before it subtracts. Both the top and the bottom of the fraction "
-                "need brackets.",
-                answer,
-            )
-            for answer in (
-                lambda x: x - x.min() / np.ptp(x),
-                lambda x: (x - x.min()) / x.max() - x.min(),
-                lambda x: x - x.min() / x.max() - x.min(),
-            )
+        *spellings(
+            "brackets",
+            "Python divides before it subtracts. Both the top and the bottom of the fraction "
+            "need brackets.",
+            lambda x: x - x.min() / np.ptp(x),
+            lambda x: (x - x.min()) / x.max() - x.min(),
+            lambda x: x - x.min() / x.max() - x.min(),
         ),
         Mistake(
             "shifted-by-mean",
@@ -124,39 +119,37 @@ BROADCAST_SHAPE = ByHand(
     id="broadcast_shape",
     reference=(5, 4, 3),
     mistakes=[
-        *(
-            Mistake(
-                "kept-one-shape",
-                "That is the shape of one of the two arrays. Here each is stretched by the other.",
-                shape,
-            )
-            for shape in [(5, 1, 3), (4, 1)]
+        *spellings(
+            "kept-one-shape",
+            "That is the shape of one of the two arrays. Here each is stretched by the other.",
+            (5, 1, 3),
+            (4, 1),
         ),
-        *(
-            Mistake(
-                "aligned-left",
-                "Line the shapes up at their right-hand ends, not their left.",
-                shape,
-            )
-            for shape in [(4, 1, 3), (9, 2, 3)]
+        *spellings(
+            "aligned-left",
+            "Line the shapes up at their right-hand ends, not their left.",
+            (4, 1, 3),
+            (9, 2, 3),
         ),
         Mistake(
             "lengths-added",
             "Lengths are never added. An axis of length 1 is stretched to match the other.",
             (5, 5, 4),
         ),
-        *(
-            Mistake(
-                "axis-dropped",
-                "Broadcasting never removes an axis: the result has as many as the longer shape.",
-                shape,
-            )
-            for shape in [(4, 3), (5, 3), (5, 4)]
+        *spellings(
+            "axis-dropped",
+            "Broadcasting never removes an axis: the result has as many as the longer shape.",
+            (4, 3),
+            (5, 3),
+            (5, 4),
         ),
-        Mistake(
+        *spellings(
             "smaller-length",
             "Where a 1 meets another length, the 1 is stretched, so the other length wins.",
             (5, 1, 1),
+            (5, 4, 1),
+            (1, 4, 3),
+            (1, 1, 1),
         ),
     ],
     hints=[
@@ -166,53 +159,57 @@ BROADCAST_SHAPE = ByHand(
 )
 
 
-def row_means(table: Array, axis: int | None = 1, keep: bool = False, mean: bool = True) -> Array:
-    means: Array = (np.mean if mean else np.sum)(table, axis=axis, keepdims=keep)
-    return means
+def row_ranges(table: Array, axis: int | None = 1, keep: bool = False, low: int = 1) -> Array:
+    ranges: Array = table.max(axis, keepdims=keep) - low * table.min(axis, keepdims=keep)
+    return ranges
 
 
-ROW_MEANS = Function(
-    id="row_means",
-    reference=row_means,
+ROW_RANGES = Function(
+    id="row_ranges",
+    reference=row_ranges,
     inputs=tables,
     mistakes=[
         Mistake(
             "wrong-axis",
             "You have one value for each column. The axis that you name is the one that "
             "disappears, and the rows have to stay.",
-            partial(row_means, axis=0),
+            partial(row_ranges, axis=0),
         ),
         Mistake(
             "no-axis",
             "You have one value for the whole table. Say which axis to work along.",
-            partial(row_means, axis=None),
+            partial(row_ranges, axis=None),
         ),
         Mistake(
-            "sum-for-mean",
-            "You add the values up, but a mean also divides by how many there are.",
-            partial(row_means, mean=False),
+            "largest-only",
+            "Those are the largest values. Subtract the smallest from each.",
+            partial(row_ranges, low=0),
         ),
         Mistake(
             "extra-axis",
             "You return a table with an axis of length 1, where a flat array is wanted. Leave "
             "out `keepdims`.",
-            partial(row_means, keep=True),
+            partial(row_ranges, keep=True),
+        ),
+        *spellings(
+            "one-axis-missing",
+            "One of your two ends comes from the whole table. Both need an `axis`.",
+            lambda table: table.max(axis=1) - table.min(),
+            lambda table: table.max() - table.min(axis=1),
         ),
         Mistake(
-            "divided-by-rows",
-            "You divide each row's sum by the number of rows, which is what `len(table)` gives. "
-            "Divide by the number of values in the row.",
-            lambda table: table.sum(axis=1) / len(table),
+            "last-minus-first",
+            "You subtract each row's first value from its last, but the rows aren't sorted.",
+            lambda table: table[:, -1] - table[:, 0],
         ),
         Mistake(
-            "divided-by-size",
-            "You divide each row's sum by the size of the whole table. Divide by the number of "
-            "values in the row.",
-            lambda table: table.sum(axis=1) / table.size,
+            "positions-for-values",
+            "`argmax` and `argmin` give positions. You need the values themselves.",
+            lambda table: table.argmax(axis=1) - table.argmin(axis=1),
         ),
     ],
     hints=[
-        "`.mean` takes an `axis`. The axis that you name disappears from the shape.",
+        "`.max` and `.min` take an `axis`, as `.mean` does. The axis that you name disappears.",
         "You want to go from shape `(rows, columns)` to `(rows,)`. Axes are counted from 0.",
     ],
 )
@@ -261,7 +258,7 @@ CENTRE_ROWS = Function(
 SLOPE_BY_HAND = ByHand(
     id="slope_by_hand",
     reference=15.25,
-    within=0.051,
+    within=0.006,
     mistakes=[
         Mistake("no-division", "That is the rise. A slope is the rise divided by the run.", 7.625),
         Mistake("run-over-rise", "You divided the run by the rise: turn it over.", 0.5 / 7.625),
@@ -272,15 +269,17 @@ SLOPE_BY_HAND = ByHand(
             "of 0.5, which is a little different.",
             12,
         ),
-        *(
-            Mistake(
-                "height-for-rise",
-                "You used the curve's height. The rise is the difference between two heights.",
-                value,
-            )
-            for value in (15.625, 31.25, 8, 16, 6.25)
+        *spellings(
+            "height-for-rise",
+            "You used the curve's height. The rise is the difference between two heights.",
+            15.625,
+            31.25,
+            8,
+            16,
+            6.25,
         ),
         Mistake("squared", "You used x², as the lesson did. This curve is x³.", 4.5),
+        Mistake("nudged-both-ways", "You nudged x both ways. Go from 2 to 2.5.", 12.25),
         Mistake("nudged-left", "You nudged x to the left. Go from 2 to 2.5.", 9.25),
         Mistake("divided-by-x", "The run is how far x moved, not where it ended up.", 3.05),
     ],
@@ -318,30 +317,20 @@ SLOPES = Function(
             "You divide the run by the rise. A slope is the change in y over the change in x.",
             lambda x, y: np.diff(x) / np.diff(y),
         ),
-        *(
-            Mistake(
-                "even-spacing",
-                "You use one run for every pair, but the x values aren't evenly spaced.",
-                answer,
-            )
-            for answer in (
-                lambda x, y: np.diff(y) / (x[1] - x[0]),
-                lambda x, y: np.diff(y) / np.diff(x).mean(),
-            )
+        *spellings(
+            "even-spacing",
+            "You use one run for every pair, but the x values aren't evenly spaced.",
+            lambda x, y: np.diff(y) / (x[1] - x[0]),
+            lambda x, y: np.diff(y) / np.diff(x).mean(),
         ),
-        *(
-            Mistake(
-                "positions-for-changes",
-                "You divide values of y or x themselves. A slope divides two changes: from each "
-                "point to the next.",
-                answer,
-            )
-            for answer in (
-                lambda x, y: y / x,
-                lambda x, y: y[1:] / x[1:],
-                lambda x, y: np.diff(y) / x[1:],
-                lambda x, y: np.diff(y) / x[:-1],
-            )
+        *spellings(
+            "positions-for-changes",
+            "You divide values of y or x themselves. A slope divides two changes: from each "
+            "point to the next.",
+            lambda x, y: y / x,
+            lambda x, y: y[1:] / x[1:],
+            lambda x, y: np.diff(y) / x[1:],
+            lambda x, y: np.diff(y) / x[:-1],
         ),
         Mistake(
             "ends-only",
@@ -349,17 +338,12 @@ SLOPES = Function(
             "neighbours.",
             lambda x, y: (y[-1] - y[0]) / (x[-1] - x[0]),
         ),
-        *(
-            Mistake(
-                "brackets",
-                "Python divides before it subtracts. Put brackets around the rise, and the run.",
-                answer,
-            )
-            for answer in (
-                lambda x, y: y[1:] - y[:-1] / x[1:] - x[:-1],
-                lambda x, y: np.diff(y) / x[1:] - x[:-1],
-                lambda x, y: y[1:] - y[:-1] / np.diff(x),
-            )
+        *spellings(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the rise, and the run.",
+            lambda x, y: y[1:] - y[:-1] / x[1:] - x[:-1],
+            lambda x, y: np.diff(y) / x[1:] - x[:-1],
+            lambda x, y: y[1:] - y[:-1] / np.diff(x),
         ),
         Mistake(
             "wrapped-around",
@@ -419,15 +403,11 @@ def best(runs: Sequence[Run]) -> Array:
     return np.array([best_slope(*run.args) for run in runs])
 
 
-def nearest(slope: float, candidates: Array) -> float:
-    """The error is a parabola, so the best candidate is the one nearest to the best slope."""
-    return float(candidates[np.abs(candidates - slope).argmin()])
-
-
 def searched_coarsely(runs: Sequence[Run]) -> bool:
-    grids = [np.linspace(-5, 5, n) for n in (10, 11, 20, 21, 41, 50, 51, 100, 101)]
-    slopes, targets = found(runs), best(runs)
-    return any(np.allclose(slopes, [nearest(m, grid) for m in targets]) for grid in grids)
+    """Is each slope the nearest point to the best one, on some even grid from -5 to 5?"""
+    spacings = 10 / np.arange(4, 500)[:, None]
+    nearest = np.round((best(runs) + 5) / spacings) * spacings - 5
+    return bool(np.isclose(nearest, found(runs)).all(axis=1).any())
 
 
 BEST_SLOPE = Goal(
@@ -517,4 +497,4 @@ BEST_SLOPE = Goal(
     ],
 )
 
-EXERCISES = (RESCALE, BROADCAST_SHAPE, ROW_MEANS, CENTRE_ROWS, SLOPE_BY_HAND, SLOPES, BEST_SLOPE)
+EXERCISES = (RESCALE, BROADCAST_SHAPE, ROW_RANGES, CENTRE_ROWS, SLOPE_BY_HAND, SLOPES, BEST_SLOPE)

@@ -1,6 +1,6 @@
 """What `ann.check` adds to an answer's own running time, over every answer that we have.
 
-    python -m benchmarks.checks
+python -m benchmarks.checks
 """
 
 import contextlib

@@ -1,6 +1,6 @@
 """Each lesson from top to bottom in a new kernel, the kernel's start included.
 
-    python -m benchmarks.lessons
+python -m benchmarks.lessons
 """
 
 import tempfile

@@ -199,6 +199,4 @@ def test_a_panel_fits_a_narrow_dense_screen_and_follows_the_theme(lab):
     assert page.locator(".annlab-panel").evaluate("p => p.scrollWidth <= p.clientWidth")
     assert first.evaluate(COUNT_WHITE) == 0
     choose(page, "Settings", "Theme", "JupyterLab Dark")
-    page.wait_for_function(
-        f"({COUNT_WHITE})(document.querySelector('.annlab-charts canvas')) > 500"
-    )
+    page.wait_for_function(f"c => ({COUNT_WHITE})(c) > 500", arg=first.element_handle())

@@ -2,13 +2,14 @@
 
     import annlab as ann
 
-Plots, widgets and checks load on first use, so that the import itself stays quick.
+Everything in `annlab.nn` is here too, as `ann.Dense` and so on. What needs more than NumPy loads on
+first use, so that the import itself stays quick.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from annlab import datasets, neurons
+from annlab import datasets, neurons, nn
 from annlab.neurons import (
     Adaline,
     Hebb,
@@ -20,6 +21,16 @@ from annlab.neurons import (
     perceptron_update,
     step,
 )
+from annlab.nn import *  # noqa: F403
+
+LAZY = {
+    "check": "course.notebook",
+    "course_map": "course.notebook",
+    "hint": "course.notebook",
+    "solution": "course.notebook",
+    "load": "storage",
+    "save": "storage",
+}
 
 __all__ = [
     "Adaline",
@@ -34,24 +45,29 @@ __all__ = [
     "datasets",
     "delta_update",
     "hint",
+    "load",
     "neurons",
+    "nn",
     "perceptron_update",
     "plots",
+    "save",
     "solution",
     "step",
     "widgets",
 ]
+__all__ += nn.__all__
 
 if TYPE_CHECKING:
     from annlab import checks, plots, widgets
     from annlab.course.notebook import check, course_map, hint, solution
+    from annlab.storage import load, save
 else:
 
     def __getattr__(name: str) -> object:
         if name in ("checks", "plots", "widgets"):
             return import_module(f"annlab.{name}")
-        if name in ("check", "course_map", "hint", "solution"):
-            return getattr(import_module("annlab.course.notebook"), name)
+        if name in LAZY:
+            return getattr(import_module(f"annlab.{LAZY[name]}"), name)
         raise AttributeError(f"annlab has nothing called {name!r}")
 
     def __dir__() -> list[str]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write beside `path`, then rename: a reader finds the old content or the new, never a mix."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"can't write {path}: there is no folder {path.parent}")
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("wb") as file:

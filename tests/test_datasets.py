@@ -44,3 +44,33 @@ def test_standardising_measures_the_training_rows_only_and_spares_constant_colum
 def test_bad_requests_are_named(action, cause):
     with pytest.raises(ValueError, match=cause):
         action()
+
+
+@pytest.mark.parametrize(
+    ("load", "train", "test", "shape"),
+    [
+        (datasets.mnist, 10_000, 2000, (1, 28, 28)),
+        (datasets.fashion_mnist, 6000, 1000, (1, 28, 28)),
+        (datasets.digits, 1347, 450, (1, 8, 8)),
+        (datasets.iris, 114, 36, (4,)),
+        (datasets.breast_cancer, 427, 142, (30,)),
+    ],
+)
+def test_shipped_sets_have_their_size_and_credit(load, train, test, shape):
+    data = load()
+    assert (data.x_train.shape, data.x_test.shape) == ((train, *shape), (test, *shape))
+    assert data.x_train.dtype == np.float32 and data.credit and data.licence
+    assert set(data.y_test) == set(range(len(data.class_names)))
+    if len(shape) == 3:
+        assert (data.x_train.min(), data.x_train.max()) == (0, 1)
+    else:
+        assert len(data.feature_names) == shape[0]
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("make", [datasets.xor, datasets.circles, datasets.moons, datasets.spirals])
+def test_toy_classes_are_apart_when_there_is_no_noise(make, classes):
+    data = make(2000, noise=0, classes=classes)
+    nearest = np.linalg.norm(data.x_test[:, None] - data.x_train, axis=2).argmin(axis=1)
+    assert np.mean(data.y_train[nearest] == data.y_test) > 0.98
+    assert len(data.class_names) == classes and np.abs(data.x_train).max() < 2.2

@@ -1,7 +1,25 @@
 """Data to learn from. All of it ships with annlab or is generated on the spot."""
 
 from annlab.datasets.dataset import Dataset, standardise
-from annlab.datasets.tables import penguins
-from annlab.datasets.toys import clouds, logic_gate
+from annlab.datasets.images import digits, fashion_mnist, mnist
+from annlab.datasets.tables import breast_cancer, iris, penguins
+from annlab.datasets.toys import circles, clouds, hills, logic_gate, moons, ramp, spirals, xor
 
-__all__ = ["Dataset", "clouds", "logic_gate", "penguins", "standardise"]
+__all__ = [
+    "Dataset",
+    "breast_cancer",
+    "circles",
+    "clouds",
+    "digits",
+    "fashion_mnist",
+    "hills",
+    "iris",
+    "logic_gate",
+    "mnist",
+    "moons",
+    "penguins",
+    "ramp",
+    "spirals",
+    "standardise",
+    "xor",
+]

@@ -1,12 +1,15 @@
 """A data set: samples to learn from, and samples held back to test on."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from annlab.arrays import Array
+
+FILES = Path(__file__).with_name("files")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -58,8 +61,9 @@ def split(
         raise ValueError(f"test_fraction must be at least 0 and below 1, not {test_fraction}")
     order = np.random.default_rng(seed).permutation(len(x))
     x, y = x[order], y[order]
+    classes = np.zeros(len(y)) if y.dtype.kind == "f" else y  # quantities have no classes
     held_back = np.zeros(len(x), dtype=bool)
-    for label in np.unique(y):
-        rows = np.flatnonzero(y == label)
+    for label in np.unique(classes):
+        rows = np.flatnonzero(classes == label)
         held_back[rows[: round(test_fraction * len(rows))]] = True
     return x[~held_back], y[~held_back], x[held_back], y[held_back]

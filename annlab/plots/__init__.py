@@ -2,6 +2,20 @@
 
 from annlab.plots.cells import anatomy, recording
 from annlab.plots.data import boundary, curves, dataset, tables
-from annlab.plots.networks import network, wiring
+from annlab.plots.networks import calculation, network, wiring
+from annlab.plots.training import confusion, history, images
 
-__all__ = ["anatomy", "boundary", "curves", "dataset", "network", "recording", "tables", "wiring"]
+__all__ = [
+    "anatomy",
+    "boundary",
+    "calculation",
+    "confusion",
+    "curves",
+    "dataset",
+    "history",
+    "images",
+    "network",
+    "recording",
+    "tables",
+    "wiring",
+]

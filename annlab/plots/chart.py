@@ -4,6 +4,7 @@ Each picture is described once. `figure.py` draws it with matplotlib, and a live
 same description to the browser.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -28,6 +29,7 @@ GREY = "#888888"
 INK, PAPER = "ink", "paper"  # black and white, or the other way round in a dark theme
 
 Limits = tuple[float, float]
+Ticks = Sequence[tuple[float, str]]
 Marker = Literal["circle", "triangle", "square", "diamond"]
 MARKERS: tuple[Marker, ...] = ("circle", "triangle", "square", "diamond")
 
@@ -46,6 +48,7 @@ class Chart:
 
     `equal` gives both axes one scale, `bare` hides them, and `width` is relative to the other
     charts in the picture. In a panel, `pointer` says what a click does, and lets clicks through.
+    With `ylog`, heights are drawn as powers of ten, and `ylim` holds the exponents.
     """
 
     title: str = ""
@@ -57,11 +60,17 @@ class Chart:
     bare: bool = False
     width: float = 1.0
     pointer: str = ""
+    ylog: bool = False
+    grid: bool = True
+    xticks: Ticks | None = None
+    yticks: Ticks | None = None
     marks: list[Mark] = field(default_factory=list)
 
     def add(self, kind: str, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
         points = np.empty((np.broadcast(x, y).size, 2))
         points[:, 0], points[:, 1] = x, y
+        if self.ylog:
+            points[:, 1] = np.log10(np.maximum(points[:, 1], 1e-30))
         self.marks.append(Mark(kind, points, style))
 
     def line(
@@ -121,6 +130,15 @@ class Chart:
         """`xlim` and `ylim`, or else a range that takes in every mark."""
         return self.xlim or self.extent(0), self.ylim or self.extent(1)
 
+    def ticks(self) -> tuple[Ticks, Ticks]:
+        xlim, ylim = self.limits()
+        return (
+            round_ticks(*xlim) if self.xticks is None else self.xticks,
+            (log_ticks if self.ylog else round_ticks)(*ylim)
+            if self.yticks is None
+            else self.yticks,
+        )
+
     def extent(self, axis: int) -> Limits:
         return span(np.concatenate([np.zeros(0), *(mark.points[:, axis] for mark in self.marks)]))
 
@@ -145,15 +163,27 @@ def span(values: ArrayLike, margin: float = 0.06) -> Limits:
 
 
 @lru_cache(maxsize=256)
-def ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
+def round_ticks(low: float, high: float) -> Ticks:
     """A few round numbers between `low` and `high`, each with its label."""
     values = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)).tolist()
-    return tuple((value, number(value, 6)) for value in values if low <= value <= high)
+    return tuple((value, number(round(value, 12), 6)) for value in values if low <= value <= high)
+
+
+def log_ticks(low: float, high: float) -> Ticks:
+    """Powers of ten, with 2 and 5 in between if there is room."""
+    if high - low < 0.7:
+        return [(math.log10(at), label) for at, label in round_ticks(10**low, 10**high)]
+    powers = range(math.floor(low), math.ceil(high) + 1, 1 + int(high - low) // 7)
+    values = [
+        m * 10.0**power for power in powers for m in ((1, 2, 5) if high - low < 2.5 else (1,))
+    ]
+    return [(math.log10(v), number(v, 4)) for v in values if low <= math.log10(v) <= high]
 
 
 def number(value: float, digits: int = 3) -> str:
     """A short form for a label, with a proper minus sign."""
-    return f"{round(float(value), 12) + 0.0:.{digits}g}".replace("-", "−")
+    text = f"{float(value) + 0.0:.{digits}g}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
 
 
 def sign_colour(value: float) -> str:
@@ -165,4 +195,18 @@ def tint(strength: Array, colour: str) -> Array:
     pixels = np.empty((*strength.shape, 4), dtype=np.uint8)
     pixels[..., :3] = list(bytes.fromhex(colour[1:]))
     pixels[..., 3] = 255 * np.clip(strength, 0, 1)
+    return pixels
+
+
+def signed_tint(values: Array, strength: float = 0.8) -> Array:
+    """Orange pixels where `values` are positive and blue where negative, fullest at ±1."""
+    pixels = tint(strength * np.minimum(np.abs(np.nan_to_num(values)), 1), RED)
+    pixels[values < 0, :3] = list(bytes.fromhex(BLUE[1:]))
+    return pixels
+
+
+def greys(values: Array) -> Array:
+    """Solid pixels, from black at 0 to white at 1."""
+    pixels = np.full((*values.shape, 4), 255, dtype=np.uint8)
+    pixels[..., :3] = 255 * np.clip(values, 0, 1)[..., None]
     return pixels

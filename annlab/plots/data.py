@@ -1,5 +1,6 @@
 """Pictures of data: curves, points in classes, decision boundaries and small arrays."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Protocol
@@ -9,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, as_numbers, as_table, one_per_sample
 from annlab.datasets import Dataset
+from annlab.nn import Sequential, Sigmoid, Softmax, Step, softmax
+from annlab.nn.speed import row_maxima
 from annlab.plots.chart import (
     GREY,
     INK,
@@ -33,6 +36,9 @@ class Linear(Protocol):
     def bias(self) -> ArrayLike: ...
 
 
+Model = Linear | Sequential
+
+
 def curves(
     x: ArrayLike,
     lines: Mapping[str, ArrayLike] | None = None,
@@ -40,10 +46,11 @@ def curves(
     *,
     xlabel: str = "x",
     ylabel: str = "y",
+    log: bool = False,
     alt: str = "",
 ) -> Figure:
-    """Each named series against `x`, as a line or as dots."""
-    chart = Chart(xlabel=xlabel, ylabel=ylabel, width=1.4)
+    """Each named series against `x`, as a line or as dots. `log` spaces heights by factors."""
+    chart = Chart(xlabel=xlabel, ylabel=ylabel, width=1.4, ylog=log)
     colours = cycle(PALETTE)
     for draw, series in (chart.dots, dots or {}), (chart.line, lines or {}):
         for name, y in series.items():
@@ -96,14 +103,38 @@ def plane(x: Array, names: Sequence[str]) -> Chart:
     return Chart("", xlabel, ylabel, xlim, ylim)
 
 
-def draw_model(chart: Chart, model: Linear) -> None:
+def grid_points(chart: Chart, side: int) -> Array:
+    """The centres of side × side pixels that cover the chart, row by row from the top."""
+    (left, right), (bottom, top) = chart.limits()
+    steps = (np.arange(side) + 0.5) / side
+    x1, x2 = np.meshgrid(left + (right - left) * steps, top - (top - bottom) * steps)
+    return np.column_stack([x1.ravel(), x2.ravel()]).astype(np.float32)
+
+
+def class_map(p: Array) -> Array:
+    """Pixels in the colour of the likeliest class, paler where the probabilities `p` are close."""
+    side, chance = math.isqrt(len(p)), 1 / p.shape[1]
+    colours = np.array([[*bytes.fromhex(colour[1:]), 0] for colour in PALETTE], dtype=np.uint8)
+    pixels: Array = colours[p.argmax(axis=1) % len(colours)]
+    pixels[:, 3] = 25 + 75 * np.nan_to_num((row_maxima(p)[:, 0] - chance) / (1 - chance))
+    return pixels.reshape(side, side, 4)
+
+
+def draw_model(chart: Chart, model: Model) -> None:
+    if isinstance(model, Sequential):
+        outputs = model(grid_points(chart, 150))
+        squashed = isinstance(model[-1], Sigmoid | Step | Softmax)
+        if outputs.shape[1] == 1:
+            outputs = np.hstack([squashed * (1 - outputs), outputs])
+        chart.image(class_map(outputs if squashed else softmax(outputs)), *chart.limits(), True)
+        return
     weight = as_numbers(model.weight, "weight")
     if weight.shape != (2,):
         raise ValueError(f"a boundary needs a neuron with two weights, not shape {weight.shape}")
     draw_boundary(chart, weight, float(np.asarray(model.bias)))
 
 
-def dataset(data: Dataset, model: Linear | None = None, *, alt: str = "") -> Figure:
+def dataset(data: Dataset, model: Model | None = None, *, alt: str = "") -> Figure:
     """Two features of a data set: training samples solid, test samples hollow, and a boundary."""
     chart = plane(np.vstack([data.x_train, data.x_test]), data.feature_names)
     chart.width = 1.3
@@ -118,9 +149,9 @@ def dataset(data: Dataset, model: Linear | None = None, *, alt: str = "") -> Fig
 
 
 def boundary(
-    models: Linear | Mapping[str, Linear], x: ArrayLike, y: ArrayLike, *, alt: str = ""
+    models: Model | Mapping[str, Model], x: ArrayLike, y: ArrayLike, *, alt: str = ""
 ) -> Figure:
-    """Labelled points, with the side where a neuron fires shaded. A dict of neurons makes a row."""
+    """Labelled points, shaded by what a neuron or a network says. A dict of them makes a row."""
     x = as_table(x)
     classes, labels = np.unique(one_per_sample(y, len(x)), return_inverse=True)
     charts = []
@@ -129,7 +160,7 @@ def boundary(
         chart.title = title
         draw_model(chart, model)
         draw_classes(chart, x, labels, [f"target {c}" for c in classes], 12 if len(x) < 9 else 6)
-    alt = alt or "Points of two classes, and the straight boundary of a neuron."
+    alt = alt or "Labelled points, on a plane that is shaded by the class that a model predicts."
     return to_figure(Picture(charts, alt))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib.figure
 from matplotlib.axes import Axes
 
-from annlab.plots.chart import INK, PAPER, Chart, Mark, Picture, ticks
+from annlab.plots.chart import INK, PAPER, Chart, Mark, Picture
 
 DPI = 96
 POINTS = 72 / DPI  # matplotlib's unit, in one screen pixel
@@ -70,13 +70,14 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
     for mark in chart.marks:
         draw_mark(axes, mark)
     xlim, ylim = chart.limits()
-    for axis, limits, label in (axes.xaxis, xlim, chart.xlabel), (axes.yaxis, ylim, chart.ylabel):
-        axis.set_ticks([at for at, _ in ticks(*limits)], [text for _, text in ticks(*limits)])
-        axis.set_label_text(label, size=9.5, parse_math=False)
+    names = chart.xlabel, chart.ylabel
+    for axis, ticks, name in zip((axes.xaxis, axes.yaxis), chart.ticks(), names, strict=True):
+        axis.set_ticks([at for at, _ in ticks], [text for _, text in ticks], parse_math=False)
+        axis.set_label_text(name, size=9.5, parse_math=False)
     axes.set(xlim=xlim, ylim=ylim, aspect="equal" if chart.equal else "auto", facecolor="white")
     axes.tick_params(labelsize=9, color="#888888")
     axes.spines[:].set_color("#888888")
-    axes.grid(color="#888888", alpha=0.15)
+    axes.grid(color="#888888", alpha=0.15 * chart.grid)
     axes.set_axisbelow(True)
     if chart.bare:
         axes.set_axis_off()

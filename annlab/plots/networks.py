@@ -6,7 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, as_numbers
-from annlab.plots.chart import INK, PAPER, Chart, Picture, number, sign_colour
+from annlab.nn import Dense, Sequential, Value
+from annlab.nn.layer import parameter_slots, walk
+from annlab.nn.sequential import describe
+from annlab.plots.chart import BLUE, GREY, INK, PAPER, Chart, Picture, number, sign_colour
 from annlab.plots.figure import Figure, to_figure
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -38,8 +41,66 @@ def graph(weight: Array, inputs: Sequence[str], outputs: Sequence[str], scale: f
     return chart
 
 
-def network(weight: ArrayLike, bias: ArrayLike | None = None, *, alt: str = "") -> Figure:
-    """One layer, from a `weight` of shape (inputs, outputs). A bias is a weight on a constant 1."""
+def columns_of(net: Sequential) -> tuple[list[Array], list[str]]:
+    """The weights between columns of neurons, and for each column what else happens there."""
+    weights, notes = [], [""]
+    for layer in walk(net):
+        if isinstance(layer, Dense):
+            weights.append(layer.weight)
+            notes.append("")
+        elif not isinstance(layer, Sequential):
+            notes[-1] += f"{type(layer).__name__} "
+    return weights, notes
+
+
+def draw_edges(
+    chart: Chart, x: float, left: Array, right: Array, weight: Array, scale: float
+) -> None:
+    """From one column to the next. Lines of like weight go together, which is quick to draw."""
+    levels = np.rint(5 * np.clip(np.nan_to_num(weight) / scale, -1, 1))
+    for level in np.unique(levels[levels != 0]):
+        i, j = np.nonzero(levels == level)
+        ys = np.column_stack([left[i], right[j], np.full(len(i), np.nan)]).ravel()
+        chart.line(np.tile([x, x + 1, x], len(i)), ys, sign_colour(level), 0.5 * abs(level))
+
+
+def diagram(net: Sequential) -> Chart:
+    """A column of circles for each Dense layer. A wide one shows its first eight neurons."""
+    weights, notes = columns_of(net)
+    if not weights or any(hasattr(one, "weight") and np.ndim(one.weight) > 2 for one in walk(net)):
+        return blocks(net)
+    sizes = [len(weights[0]), *(weight.shape[1] for weight in weights)]
+    chart = Chart(xlim=(-0.4, len(weights) + 0.4), ylim=(-1.45, 1), bare=True)
+    chart.width = min(2.2, 0.45 * len(sizes))
+    ys = [heights(min(size, 8)) for size in sizes]
+    for x, weight in enumerate(weights):
+        shown = weight[:8, :8]
+        draw_edges(chart, x, ys[x], ys[x + 1], shown, np.abs(shown).max() or 1)
+    for x, (size, note) in enumerate(zip(sizes, notes, strict=True)):
+        chart.dots(x, ys[x], INK, size=17, fill=PAPER)
+        role = "input" if x == 0 else "output" if x == len(weights) else "hidden"
+        chart.text(x, -1.02, "⋮" * (size > 8), size=11)
+        chart.text(x, -1.18, f"{size} {role}" if len(sizes) < 9 else str(size), size=12)
+        chart.text(x, -1.36, note.strip() if len(sizes) < 9 else "", size=11)
+    return chart
+
+
+def blocks(net: Sequential) -> Chart:
+    """A box for each layer, from the top down."""
+    chart = Chart(xlim=(0, 1), ylim=(-len(net), 0), bare=True)
+    for i, layer in enumerate(net):
+        colour = BLUE if parameter_slots(layer) else GREY
+        chart.area([0, 1, 1, 0], -i - np.array([0.08, 0.08, 0.92, 0.92]), colour, 0.2)
+        chart.text(0.5, -i - 0.5, describe(layer), size=12)
+    return chart
+
+
+def network(
+    weight: Sequential | ArrayLike, bias: ArrayLike | None = None, *, alt: str = ""
+) -> Figure:
+    """A whole network, or one layer from its `weight` and, as a weight on a constant 1, `bias`."""
+    if isinstance(weight, Sequential):
+        return to_figure(Picture([diagram(weight)], alt or f"A diagram of {weight}."))
     table = as_numbers(weight, "weight")
     table = table.reshape(len(table), -1)
     inputs, outputs = numbered("x", len(table)), numbered("y", table.shape[1])
@@ -56,3 +117,47 @@ def wiring(edges: Mapping[tuple[str, str], float]) -> Figure:
     table = np.array([[edges.get((i, j), np.nan) for j in outputs] for i in inputs])
     alt = "A graph: " + "; ".join(f"{i} to {j} has weight {w:g}" for (i, j), w in edges.items())
     return to_figure(Picture([graph(table, inputs, outputs, np.nanmax(np.abs(table)))], alt))
+
+
+def calculation(result: Value, *, alt: str = "") -> Figure:
+    """How `result` was worked out, from left to right, with each value and its gradient."""
+    values = result.ancestry()
+    if len(values) > 60:
+        raise ValueError(f"this calculation has {len(values)} values, and only 60 fit in a picture")
+    depth = {result: 0}
+    for value in reversed(values):
+        for source, _ in value.inputs:
+            depth[source] = max(depth.get(source, 0), depth[value] + 1)
+    place = {result: 0.0}
+    for level in range(1, max(depth.values()) + 1):
+        column = [value for value in values if depth[value] == level]
+        # Stagger the columns, so that a line which skips one doesn't run through its boxes.
+        place |= zip(
+            column,
+            np.arange(len(column))[::-1] - len(column) / 2 + 0.5 + 0.3 * (level % 2),
+            strict=True,
+        )
+    xlim, ylim = (
+        (-max(depth.values()) - 0.5, 0.5),
+        (min(place.values()) - 0.5, max(place.values()) + 0.5),
+    )
+    chart = Chart(xlim=xlim, ylim=ylim, bare=True, width=0.4 * (xlim[1] - xlim[0]))
+    for value in values:
+        x, y = -depth[value], place[value]
+        for source, _ in value.inputs:
+            chart.line([0.36 - depth[source], x - 0.36], [place[source], y], GREY, 1.2, arrow=True)
+    for value in values:
+        x, y = -depth[value], place[value]
+        for colour, opacity in (PAPER, 1), (BLUE if value.inputs else GREY, 0.18):
+            chart.area(
+                x + np.array([-0.36, 0.36, 0.36, -0.36]),
+                y + np.array([-0.4, -0.4, 0.4, 0.4]),
+                colour,
+                opacity,
+            )
+        chart.text(x, y + 0.24, " ".join(filter(None, [value.name, value.op and f"({value.op})"])))
+        chart.text(x, y, f"value {number(value.data)}", size=11)
+        chart.text(x, y - 0.22, f"grad {number(value.grad)}" * bool(result.grad), size=11)
+    named = ", ".join(f"{v.name} = {v.data:.3g} (gradient {v.grad:.3g})" for v in values if v.name)
+    height = round(72 * (ylim[1] - ylim[0]))
+    return to_figure(Picture([chart], alt or f"A calculation as a graph. {named}", height=height))

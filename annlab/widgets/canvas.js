@@ -18,6 +18,7 @@ function setText(node, text) {
 function listen(view, report, repaint) {
   const { canvas } = view;
   const onPointer = (kind) => (event) => {
+    if (!view.box) return;
     const { left, top, width, height } = view.box;
     const at = [(event.offsetX - left) / width, 1 - (event.offsetY - top) / height];
     if (kind === "down") {
@@ -153,7 +154,7 @@ function render({ model, el }) {
     wake();
   });
   const resizing = new ResizeObserver(paint);
-  const theming = new MutationObserver(paint);
+  const theming = new MutationObserver(() => requestAnimationFrame(paint));
   sight.observe(root);
   resizing.observe(row);
   theming.observe(document.body, { attributeFilter: ["data-jp-theme-name", "class"] });

@@ -7,7 +7,7 @@ import anywidget
 import numpy as np
 import traitlets
 
-from annlab.plots.chart import Chart, Picture, ticks
+from annlab.plots.chart import Chart, Picture
 
 HERE = Path(__file__).parent
 
@@ -31,7 +31,8 @@ def encode_chart(chart: Chart, blob: bytearray) -> dict[str, Any]:
             marks[-1]["rows"], marks[-1]["columns"], _ = mark.pixels.shape
             blob += mark.pixels.tobytes()
     xlim, ylim = ([float(end) for end in limits] for limits in chart.limits())
-    axes = {"xlim": xlim, "ylim": ylim, "xticks": ticks(*xlim), "yticks": ticks(*ylim)}
+    xticks, yticks = ([(float(at), label) for at, label in ticks] for ticks in chart.ticks())
+    axes = {"xlim": xlim, "ylim": ylim, "xticks": xticks, "yticks": yticks}
     return vars(chart) | axes | {"marks": marks}
 
 

@@ -117,7 +117,7 @@ function paintAxes(pen, chart, box, toPixel, colour) {
     write(pen, label, left - 5, y, ink, 11, "right");
   }
   Object.assign(pen, { strokeStyle: "#8888882a", lineWidth: 1 });
-  pen.stroke();
+  if (chart.grid) pen.stroke();
   pen.strokeStyle = "#888888";
   pen.strokeRect(left, top, width, height);
   write(pen, chart.xlabel, left + width / 2, top + height + 28, ink);
@@ -131,6 +131,7 @@ function paintAxes(pen, chart, box, toPixel, colour) {
 // Returns the box that the axes enclose, in CSS pixels. `cursor` is the keyboard's pointer.
 function paintChart(canvas, chart, blob, colour, cursor) {
   const { clientWidth, clientHeight } = canvas;
+  if (!clientWidth) return null; // hidden
   const size = [clientWidth, clientHeight].map((n) => Math.round(n * devicePixelRatio));
   if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
   const pen = canvas.getContext("2d");

@@ -1,0 +1,67 @@
+"""The fully connected layer, and the flattening that lets images into it."""
+
+import numpy as np
+
+from annlab.arrays import Array
+from annlab.nn.initialisers import INITIALISERS, known_initialiser
+from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
+from annlab.nn.speed import add_to_rows, column_sums, product
+
+
+class Dense(Layer):
+    """x @ weight + bias, from (n, inputs) to (n, outputs). `init` is "xavier" or "he".
+
+    A weight's gradient is its input times its output's gradient, summed over the samples. An
+    input's gradient is that of each output that it feeds, times the weight between them.
+    """
+
+    parameter_names = ("weight", "bias")
+    weight = Parameter()
+    bias = Parameter()
+
+    def __init__(self, inputs: int, outputs: int, init: str = "xavier") -> None:
+        self.inputs = whole_number(inputs, "inputs")
+        self.outputs = whole_number(outputs, "outputs")
+        self.init = known_initialiser(init)
+        self.shapes = {"weight": (self.inputs, self.outputs), "bias": (self.outputs,)}
+        self.bias = np.zeros(outputs, dtype=np.float32)
+
+    def initialise(self, rng: np.random.Generator) -> None:
+        if "weight" not in vars(self):
+            draw = INITIALISERS[self.init]
+            self.weight = draw(self.shapes["weight"], self.inputs, self.outputs, rng)
+
+    def forward(self, x: Array) -> Array:
+        self._x = x = np.asarray(x)
+        if x.shape[1:] != (self.inputs,):
+            raise ShapeError(self.complaint(x.shape))
+        return add_to_rows(product(x, self.weight), self.bias)
+
+    def backward(self, grad_out: Array) -> Array:
+        grad_out = np.asarray(grad_out)
+        self.grad_weight = product(self._x.T, grad_out, self.gradient_space.get("weight"))
+        self.grad_bias = column_sums(grad_out, self.gradient_space.get("bias"))
+        return product(grad_out, self.weight.T) if self.input_gradient_needed else grad_out
+
+    def complaint(self, shape: tuple[int, ...]) -> str:
+        if len(shape) > 2:
+            remedy, features = "put Flatten() before it", np.prod(shape[1:])
+            remedy += f", and give it {features} inputs" * bool(features != self.inputs)
+        elif len(shape) < 2:
+            remedy = f"give it one sample in each row, with x.reshape(-1, {self.inputs})"
+        else:
+            remedy = f"make it Dense({shape[1]}, {self.outputs})"
+            remedy += ", or transpose the data" * (shape[0] == self.inputs)
+        return f"{self} takes {self.inputs} features but got shape {shape}: {remedy}"
+
+
+class Flatten(Layer):
+    """Lay each sample out in one row: (n, channels, height, width) becomes (n, features)."""
+
+    def forward(self, x: Array) -> Array:
+        x = np.asarray(x)
+        self._shape = x.shape
+        return x.reshape(len(x), -1)
+
+    def backward(self, grad_out: Array) -> Array:
+        return np.asarray(grad_out).reshape(self._shape)

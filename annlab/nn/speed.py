@@ -1,0 +1,89 @@
+"""Quicker ways to do plain things. Each docstring starts with what it stands for."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from annlab.arrays import Array
+
+
+@lru_cache(maxsize=64)
+def ones(length: int, dtype: np.dtype) -> Array:
+    return np.ones(length, dtype)
+
+
+@lru_cache(maxsize=16)
+def zeros(length: int, dtype: np.dtype) -> Array:
+    return np.zeros(length, dtype)
+
+
+def aligned_zeros(length: int, dtype: np.dtype) -> Array:
+    """np.zeros, starting on a 64-byte boundary, from which a processor reads fastest."""
+    room = np.zeros(length + 64, dtype)
+    skip = -room.ctypes.data % 64 // room.itemsize
+    return room[skip : skip + length]
+
+
+def positive_part(x: Array) -> Array:
+    """np.maximum(x, 0). NumPy has a five times quicker loop for two arrays than for a number."""
+    y = np.empty_like(x)
+    if not 0 < x.size <= 2**22 or y.strides != x.strides:
+        return np.maximum(x, 0, out=y)
+    np.maximum(x.ravel("K"), zeros(2**22, x.dtype)[: x.size], out=y.ravel("K"))
+    return y
+
+
+def product(a: Array, b: Array, out: Array | None = None) -> Array:
+    """a @ b, by whichever of NumPy's three ways is quickest for the size."""
+    result: Array
+    if len(a) * b.shape[1] <= 4096:
+        result = a.dot(b, out)  # starts soonest, but clears its output first
+    elif len(b) == 1 and b.size > 256:
+        result = np.multiply(a, b, out)  # a column times a row has nothing to add up
+    else:
+        result = (np.dot if len(b) == 1 else np.matmul)(a, b, out)
+    return result
+
+
+def add_to_rows(table: Array, row: Array) -> Array:
+    """table += row. NumPy pays for each row that it starts, so join short ones 32 at a time."""
+    joined = len(table) // 32 * 32
+    if joined >= 512 and len(row) < 200 and table.flags.c_contiguous:
+        long_rows = table[:joined].reshape(-1, 32 * len(row))
+        long_rows += row[None].repeat(32, axis=0).ravel()
+        table[joined:] += row
+    else:
+        table += row
+    return table
+
+
+def column_sums(table: Array, out: Array | None = None) -> Array:
+    """table.sum(axis=0). A product with ones does the same, in the far quicker matrix routines."""
+    sums: Array = ones(len(table), table.dtype).dot(table, out)
+    return sums
+
+
+def row_sums(table: Array) -> Array:
+    """table.sum(axis=-1, keepdims=True), in the same way."""
+    sums: Array = table.dot(ones(table.shape[-1], table.dtype))[..., None]
+    return sums
+
+
+def row_maxima(table: Array) -> Array:
+    """table.max(axis=-1, keepdims=True). NumPy is slow on many short rows, so lay them across."""
+    if table.ndim == 2 and len(table) > 2 * table.shape[1]:
+        table = np.asfortranarray(table)
+    maxima: Array = np.maximum.reduce(table, axis=-1, keepdims=True)
+    return maxima
+
+
+def coin_flips(rng: np.random.Generator, shape: tuple[int, ...], chance: float) -> Array:
+    """rng.random(shape) < chance, with each 64 random bits shared between four flips."""
+    count = int(np.prod(shape))
+    bits = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)
+    return bits[:count].reshape(shape) < round(chance * 2**16)
+
+
+def flush(values: Array) -> None:
+    """Set vanishingly small values to 0. Many processors are a hundred times slower on them."""
+    values *= np.abs(values) > 1e-25

@@ -69,7 +69,7 @@ def test_a_folder_may_hold_the_files_as_sites_and_browsers_leave_them(site):
         (site / "raw" / name).write_bytes(gzip.decompress(path.read_bytes()))
         path.unlink()
     assert is_whole(datasets.mnist(folder=str(site)))
-    with pytest.raises(ValueError, match="TRAIN-IMAGES.*another data set"):
+    with pytest.raises(ValueError, match=r"TRAIN-IMAGES.*another data set"):
         datasets.fashion_mnist(folder=site)
     with pytest.raises(FileNotFoundError, match="no folder"):
         datasets.mnist(folder=site / "elsewhere")

@@ -37,8 +37,7 @@ class ByHand(Exercise):
         try:
             got = to_array(answer, "Your answer")
         except Unusable as unusable:
-            ours = [m.finding for m in self.mistakes if m.name == unusable.finding.name]
-            return self.wrong(ours[0] if ours else unusable.finding)
+            return self.wrong(self.in_own_words(unusable.finding))
         finding = nan_fault(got, "Your answer") or (
             self.find_flaw(got, self.flaw) if self.flaw else self.find_difference(got)
         )

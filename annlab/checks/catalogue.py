@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from annlab.checks.exercise import Exercise
-from annlab.checks.lessons import artificial_neuron, biological_neuron, perceptron, warm_up
+from annlab.checks.lessons import (
+    activations,
+    artificial_neuron,
+    backpropagation,
+    biological_neuron,
+    losses,
+    multilayer,
+    perceptron,
+    training,
+    warm_up,
+    wide_and_deep,
+)
 from annlab.checks.verdict import Verdict
 
 
@@ -28,6 +39,12 @@ LESSONS = (
     Lesson("01_biological_neuron", "The biological neuron", biological_neuron.EXERCISES),
     Lesson("02_artificial_neuron", "The artificial neuron", artificial_neuron.EXERCISES),
     Lesson("03_perceptron", "The perceptron", perceptron.EXERCISES),
+    Lesson("04_activations", "Activations", activations.EXERCISES),
+    Lesson("05_multilayer_perceptron", "The multilayer perceptron", multilayer.EXERCISES),
+    Lesson("06_softmax_and_loss", "Softmax and loss", losses.EXERCISES),
+    Lesson("07_backpropagation", "Backpropagation", backpropagation.EXERCISES),
+    Lesson("08_training_well", "Training well", training.EXERCISES),
+    Lesson("09_wide_against_deep", "Wide against deep", wide_and_deep.EXERCISES),
 )
 
 EXERCISES = {exercise.id: exercise for lesson in LESSONS for exercise in lesson.exercises}

@@ -20,6 +20,26 @@ LIBRARIES = (
 
 # What the error says, what the learner's line holds, and what the two together mean.
 CAUSES = [
+    ("^Diverged", "", "diverged", "Your training run diverged. The error says what to try."),
+    ("^ShapeError", "", "layer-shapes", "A layer doesn't fit its input. The error says why."),
+    (
+        "OverflowError",
+        "",
+        "overflow",
+        "A number on this line is too large for Python. See whether you can avoid making it.",
+    ),
+    (
+        "arrays used as indices must be|indices must be integers|only integers, slices",
+        "",
+        "fractional-index",
+        "A position in an array or a list must be a whole number, of an integer type.",
+    ),
+    (
+        "Cannot interpret .* as a data type",
+        "",
+        "shape-brackets",
+        "A shape is one argument, with brackets of its own: `np.zeros((rows, columns))`.",
+    ),
     (
         "TypeError|AxisError",
         r"\b(np|numpy)\.(max|min)\([^(),]+,[^=()]+\)",

@@ -74,6 +74,10 @@ class Exercise(ABC):
         with no_warnings():
             return self.judge(answer, self.generator(seed))
 
+    def in_own_words(self, finding: Finding) -> Finding:
+        """A general finding, unless this exercise has a mistake of that name to say more."""
+        return next((m.finding for m in self.mistakes if m.name == finding.name), finding)
+
     def right(self, remark: str = "") -> Verdict:
         return Verdict(self.id, True, None, remark)
 

@@ -47,7 +47,7 @@ class Goal(CodeExercise):
             if fault := outcome.failure or self.malformed(outcome.values, shapes):
                 if seen.blank or fault == BLANK:
                     return self.wrong(BLANK)
-                return self.wrong(fault, self.evidence(args, outcome))
+                return self.wrong(self.in_own_words(fault), self.evidence(args, outcome))
             runs.append(Run(args, outcome.values, truth))
         reached, score = self.measure(runs)
         if reached:

@@ -1,7 +1,7 @@
 """Still pictures. Each function returns a matplotlib figure, which a notebook shows."""
 
 from annlab.plots.cells import anatomy, recording
-from annlab.plots.data import boundary, curves, dataset, tables
+from annlab.plots.data import boundary, curves, dataset, points, tables
 from annlab.plots.networks import calculation, network, wiring
 from annlab.plots.training import confusion, history, images
 
@@ -15,6 +15,7 @@ __all__ = [
     "history",
     "images",
     "network",
+    "points",
     "recording",
     "tables",
     "wiring",

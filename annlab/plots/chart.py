@@ -62,6 +62,7 @@ class Chart:
     pointer: str = ""
     ylog: bool = False
     grid: bool = True
+    height: int | None = None  # if not the picture's
     xticks: Ticks | None = None
     yticks: Ticks | None = None
     marks: list[Mark] = field(default_factory=list)
@@ -107,6 +108,12 @@ class Chart:
     def area(self, x: ArrayLike, y: ArrayLike, colour: str = BLUE, opacity: float = 0.18) -> None:
         """The inside of the polygon with these corners."""
         self.add("area", x, y, colour=colour, opacity=opacity)
+
+    def bars(self, x: ArrayLike, heights: ArrayLike, colour: str = BLUE, base: float = 0) -> None:
+        for middle, top in np.broadcast(x, heights):
+            self.area(
+                middle + np.array([-0.35, 0.35, 0.35, -0.35]), [base, base, top, top], colour, 0.8
+            )
 
     def text(
         self,

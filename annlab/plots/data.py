@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle
 from typing import Protocol
 
@@ -148,18 +149,34 @@ def dataset(data: Dataset, model: Model | None = None, *, alt: str = "") -> Figu
     return to_figure(Picture([chart], alt, height=340))
 
 
-def boundary(
-    models: Model | Mapping[str, Model], x: ArrayLike, y: ArrayLike, *, alt: str = ""
-) -> Figure:
-    """Labelled points, shaded by what a neuron or a network says. A dict of them makes a row."""
+def labelled(x: ArrayLike, y: ArrayLike, names: Sequence[str], model: Model | None) -> Chart:
     x = as_table(x)
     classes, labels = np.unique(one_per_sample(y, len(x)), return_inverse=True)
-    charts = []
-    for title, model in models.items() if isinstance(models, Mapping) else [("", models)]:
-        charts.append(chart := plane(x, ()))
-        chart.title = title
+    chart = plane(x, names)
+    if model is not None:
         draw_model(chart, model)
-        draw_classes(chart, x, labels, [f"target {c}" for c in classes], 12 if len(x) < 9 else 6)
+    draw_classes(chart, x, labels, [f"class {c}" for c in classes], 12 if len(x) < 9 else 5)
+    return chart
+
+
+def points(x: ArrayLike, y: ArrayLike, names: Sequence[str] = (), *, alt: str = "") -> Figure:
+    """Points on a plane, marked by their labels `y`. `names` are for the two axes."""
+    chart = labelled(x, y, names, None)
+    chart.width = 1.6
+    return to_figure(Picture([chart], alt or "Points on a plane, marked by class.", height=330))
+
+
+def boundary(
+    models: Model | Mapping[str, Model],
+    x: ArrayLike,
+    y: ArrayLike,
+    names: Sequence[str] = (),
+    *,
+    alt: str = "",
+) -> Figure:
+    """Labelled points, shaded by what a neuron or a network says. A dict of them makes a row."""
+    named = models.items() if isinstance(models, Mapping) else [("", models)]
+    charts = [replace(labelled(x, y, names, model), title=title) for title, model in named]
     alt = alt or "Labelled points, on a plane that is shaded by the class that a model predicts."
     return to_figure(Picture(charts, alt))
 

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.figure
@@ -99,16 +100,29 @@ def draw_chart(axes: Axes, chart: Chart) -> None:
     axes.set_title(chart.title, size=10, weight="bold", pad=6 + 14 * rows, parse_math=False)
 
 
+def in_rows(charts: Sequence[Chart]) -> list[list[Chart]]:
+    """Wrap the charts as the browser does, in a panel of full width."""
+    rows: list[list[Chart]] = [[]]
+    for chart in charts:
+        if rows[-1] and sum(other.width for other in rows[-1]) + chart.width > 3.7:
+            rows.append([])
+        rows[-1].append(chart)
+    return rows
+
+
 def to_figure(picture: Picture) -> Figure:
-    widths = [chart.width for chart in picture.charts]
-    width = min(840, 120 + 320 * sum(widths))
+    rows = in_rows(picture.charts)
+    width = min(840, 120 + 320 * sum(chart.width for chart in rows[0]))
+    heights = [(row[0].height or picture.height) + 20 for row in rows]
     caption = textwrap.wrap(picture.caption, int(width / 7.5))
-    size = width / DPI, (picture.height + 20 + 18 * len(caption)) / DPI
+    size = width / DPI, (sum(heights) + 18 * len(caption)) / DPI
     figure = Figure(size, dpi=DPI, layout="constrained", facecolor="white")
     figure.alt = picture.alt
-    grid = figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)
-    for axes, chart in zip(grid[0], picture.charts, strict=True):
-        draw_chart(axes, chart)
+    bands = figure.add_gridspec(len(rows), height_ratios=heights)
+    for i, row in enumerate(rows):
+        cells = bands[i].subgridspec(1, len(row), width_ratios=[chart.width for chart in row])
+        for j, chart in enumerate(row):
+            draw_chart(figure.add_subplot(cells[j]), chart)
     if caption:
         figure.supxlabel("\n".join(caption), size=9.5, parse_math=False)
     return figure

@@ -54,14 +54,14 @@ def columns_of(net: Sequential) -> tuple[list[Array], list[str]]:
 
 
 def draw_edges(
-    chart: Chart, x: float, left: Array, right: Array, weight: Array, scale: float
+    chart: Chart, xs: tuple[float, float], left: Array, right: Array, weight: Array, scale: float
 ) -> None:
     """From one column to the next. Lines of like weight go together, which is quick to draw."""
     levels = np.rint(5 * np.clip(np.nan_to_num(weight) / scale, -1, 1))
     for level in np.unique(levels[levels != 0]):
         i, j = np.nonzero(levels == level)
         ys = np.column_stack([left[i], right[j], np.full(len(i), np.nan)]).ravel()
-        chart.line(np.tile([x, x + 1, x], len(i)), ys, sign_colour(level), 0.5 * abs(level))
+        chart.line(np.tile([*xs, np.nan], len(i)), ys, sign_colour(level), 0.5 * abs(level))
 
 
 def diagram(net: Sequential) -> Chart:
@@ -75,7 +75,7 @@ def diagram(net: Sequential) -> Chart:
     ys = [heights(min(size, 8)) for size in sizes]
     for x, weight in enumerate(weights):
         shown = weight[:8, :8]
-        draw_edges(chart, x, ys[x], ys[x + 1], shown, np.abs(shown).max() or 1)
+        draw_edges(chart, (x, x + 1), ys[x], ys[x + 1], shown, np.abs(shown).max() or 1)
     for x, (size, note) in enumerate(zip(sizes, notes, strict=True)):
         chart.dots(x, ys[x], INK, size=17, fill=PAPER)
         role = "input" if x == 0 else "output" if x == len(weights) else "hidden"

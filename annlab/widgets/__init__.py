@@ -1,20 +1,36 @@
 """Live panels. Make one on the last line of a cell to show it."""
 
+from annlab.widgets.activations import Activations
+from annlab.widgets.backpropagation import Backpropagation
+from annlab.widgets.depth import GradientFlow, WidthAndDepth
+from annlab.widgets.descent import Descent, OptimiserRace
+from annlab.widgets.folding import Folding
 from annlab.widgets.learning import DeltaDescent, PerceptronTrainer
+from annlab.widgets.logits import Logits
 from annlab.widgets.panel import Panel, Pointer
+from annlab.widgets.playground import Playground
 from annlab.widgets.spiking import ActionPotential, SpikingNeuron, Synapses
 from annlab.widgets.threshold import NeuronViews
 from annlab.widgets.warm_up import Broadcasting, Slopes
 
 __all__ = [
     "ActionPotential",
+    "Activations",
+    "Backpropagation",
     "Broadcasting",
     "DeltaDescent",
+    "Descent",
+    "Folding",
+    "GradientFlow",
+    "Logits",
     "NeuronViews",
+    "OptimiserRace",
     "Panel",
     "PerceptronTrainer",
+    "Playground",
     "Pointer",
     "Slopes",
     "SpikingNeuron",
     "Synapses",
+    "WidthAndDepth",
 ]

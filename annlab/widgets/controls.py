@@ -23,3 +23,7 @@ def menu(label: str, options: Iterable[object], value: object = None) -> ipywidg
 def snap(control: ipywidgets.FloatSlider, value: float) -> None:
     """Move a slider to the step that is nearest to `value`."""
     control.value = round(round(value / control.step) * control.step, 10)
+
+
+def checkbox(label: str, value: bool = False) -> ipywidgets.Checkbox:
+    return ipywidgets.Checkbox(value, description=label, indent=False)

@@ -11,6 +11,8 @@ from annlab.plots.figure import Figure, to_figure
 from annlab.widgets.canvas import Canvas, encode
 from annlab.widgets.lifetime import close_on_rerun
 
+NEW_ROW = None  # among a panel's controls, this starts another row
+
 
 class Pointer(NamedTuple):
     """A press, drag or release on chart number `chart`, in that chart's own units."""
@@ -57,11 +59,17 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         if type(self).step is Panel.step:
             while buttons:
                 close(buttons.pop())
-        self.controls = [*controls, *buttons, self.button("Reset", self.reset)]
-        buttons = [c for c in self.controls if isinstance(c, ipywidgets.Button)]
-        together = ipywidgets.Box(buttons).add_class("annlab-controls")  # they wrap as one
-        bar = ipywidgets.Box([*self.initial, together]).add_class("annlab-controls")
-        super().__init__([bar, self.canvas])
+        buttons = [c for c in controls if isinstance(c, ipywidgets.Button)] + buttons
+        buttons.append(self.button("Reset", self.reset))
+        self.controls = [*self.initial, *buttons]
+        rows: list[list[ipywidgets.DOMWidget]] = [[]]
+        for control in controls:
+            if control is NEW_ROW:
+                rows.append([])
+            elif control not in buttons:
+                rows[-1].append(control)
+        rows[-1].append(bar(buttons))  # they wrap as one
+        super().__init__([*map(bar, rows), self.canvas])
         self.add_class("annlab-panel")
         close_on_rerun(self.close)
         self.restart()
@@ -147,6 +155,10 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} panel>"
+
+
+def bar(controls: list[ipywidgets.DOMWidget]) -> ipywidgets.Box:
+    return ipywidgets.Box(controls).add_class("annlab-controls")
 
 
 def close(widget: ipywidgets.Widget) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import annlab as ann
 from annlab import widgets
 from tests.cells import control, play, point, press, run_lesson
 
@@ -117,3 +118,169 @@ def test_03_the_learning_rate_decides_how_descent_ends():
     assert errors[1][1] == approx(errors[1][-1])
     assert max(np.diff(errors[0.3])) < 0 and max(np.diff(errors[1.8])) < 0
     assert min(np.diff(errors[2.05])) > 0
+
+
+def test_04():
+    cell = run_lesson("04")
+    assert np.allclose(cell["y"], 6 * cell["x"] - 1)
+    assert ann.sigmoid_grad(0) / ann.sigmoid_grad(10) > 5000
+    assert cell["active"].mean() == approx(0.5, abs=0.02) and cell["dead"].sum() > 50
+    panel = widgets.Activations()
+    assert caption(panel, z=0).endswith("slope is 0.25.") and "0.00665" in caption(panel, z=5)
+    assert "slope is −" in caption(widgets.Activations(cell["swish"]), z=-3)
+
+
+def test_05():
+    cell = run_lesson("05")
+    assert np.array_equal(ann.step(cell["hidden"] @ cell["w2"] + cell["b2"]), cell["labels"])
+    assert cell["values"][0, 0] == -3.5 and cell["reader"].n_parameters == 23_860
+    rings = cell["rings"]
+    two, three, many = (
+        ann.accuracy(n(rings.x_train), rings.y_train) for n in cell["trained"].values()
+    )
+    assert two < 0.92 and min(three, many) > 0.97
+    assert cell["recurrent"][5] > 0.3
+
+    panel = widgets.Folding()
+    assert "60 of the 60" not in caption(panel)
+    panel.angles[0].value, panel.angles[1].value = 45, 225
+    assert "60 of the 60" in caption(panel)
+    control(panel, "Activation").value = "identity"
+    for panel.angles[1].value in range(0, 360, 15):
+        assert "60 of the 60" not in caption(panel)
+
+
+def test_06():
+    cell = run_lesson("06")
+    assert np.isinf(cell["huge"]).all() and np.log(0.01) / np.log(0.5) == approx(6.6, abs=0.1)
+    assert ann.accuracy(cell["layer"](cell["three"].x_test), cell["three"].y_test) > 0.9
+    panel = widgets.Logits()
+    assert caption(panel) == caption(panel, shift=4)
+    for logit in panel.logits:
+        logit.value = 2
+    assert "1.10 nats" in caption(panel)
+
+
+def test_07():
+    cell = run_lesson("07")
+    assert (cell["w"].grad, cell["a"].grad) == (12, 6)
+    dense = cell["dense"]
+    assert (dense.grad_weight[2, 0], dense.grad_bias[0], cell["grad_inputs"][0, 2]) == (11, 5, -5.5)
+    assert not ann.gradient_check(cell["Square"](), cell["inputs"])
+    assert cell["losses"][5:50] == approx([0.25] * 45, abs=0.02) and cell["losses"][-1] < 0.001
+    assert cell["history"].epochs == len(cell["losses"])
+
+    descent = widgets.Descent()
+    descent.steps = 80
+    assert "over 1000" not in caption(descent, lr=0.19) and "over 1000" in caption(descent, lr=0.22)
+    caption(descent, lr=0.1, surface="two hollows")
+    ends = []
+    for start in -3, 3:
+        point(descent, "down", start, 1)
+        ends.append(descent.paths["gradient descent"][-1, 0])
+    assert ends == approx([-2.1, 1.9], abs=0.1)
+
+
+def test_07_the_panels_numbers_are_the_true_gradients():
+    panel = widgets.Backpropagation()
+    net = ann.Sequential(ann.Dense(2, 2), ann.ReLU(), ann.Dense(2, 1))
+    for panel.x1.value in 1.5, -1:
+        net[0].weight, net[2].weight = panel.w1, panel.w2[:, None]
+        net.backward(ann.MSE().gradient(net.forward([panel.x]), [panel.target.value]))
+        assert panel.grad_w1 == approx(net[0].grad_weight)
+        assert panel.grad_w2 == approx(net[2].grad_weight.ravel())
+    assert not panel.grad_w1[:, 0].any() and panel.grad_w2[0] == 0 != panel.grad_w2[1]
+    press(panel, "Reset")
+    play(panel, ticks=200)
+    assert panel.loss < 0.01
+
+
+def test_08(capsys):
+    cell = run_lesson("08")
+    assert "diverged" in capsys.readouterr().out and cell["from_zeros"].val_accuracy[-1] < 0.12
+    whole, medium, small = (run.val_loss[-1] for run in cell["by_batch"].values())
+    sgd, momentum, adam = (run.val_loss[-1] for run in cell["by_optimiser"].values())
+    assert whole > medium > small and sgd > 1.5 * max(momentum, adam)
+    assert small == approx(adam, rel=0.15)
+    plain, decay, dropout, more = (run.val_loss for run in cell["remedies"].values())
+    assert cell["plain"].accuracy[-1] == 1 and plain[-1] > 1.15 * min(plain)
+    assert 2 * min(more) < max(min(decay), min(dropout)) < min(plain) and decay[-1] < plain[-1]
+    confusion = ann.confusion_matrix(cell["predictions"], cell["mnist"].y_test)
+    assert np.trace(confusion) / 2000 == approx(0.96, abs=0.008)
+    assert confusion[4, 9] + confusion[9, 4] > 3 * (2000 - np.trace(confusion)) / 45
+
+
+def test_08_the_race():
+    race = widgets.OptimiserRace()
+    plain, momentum, adam = race.paths.values()
+    assert plain[-1, 0] < -1 and momentum[:, 0].max() > 0.1 and abs(momentum[-1]).max() < 0.1
+    assert abs(adam[1] - adam[0]) == approx([0.2, 0.2])
+    race.surface.value = "a plateau"
+    left = [np.linalg.norm(path[-1]) for path in race.paths.values()]
+    assert min(left[:2]) > 2.5 and left[2] < 0.3
+
+
+def trained_playground(ticks, widths, **settings):
+    panel = widgets.Playground()
+    panel.depth.value = len(widths)
+    for menu, width in zip(panel.widths, widths, strict=False):
+        menu.value = width
+    for name, value in settings.items():
+        (panel.features.get(name) or getattr(panel, name)).value = value
+    play(panel, ticks)
+    return panel.experiment
+
+
+def test_08_the_playground():
+    assert trained_playground(100, [], **{"x₁²": True, "x₂²": True}).scores[1].accuracy > 0.95
+    spirals = trained_playground(150, [8, 8], source="spirals", optimiser="Adam", lr=0.01)
+    assert spirals.scores[1].accuracy > 0.95
+    noisy = trained_playground(300, [8] * 3, source="moons", noise=0.6, share=10)
+    _, training, test = np.array(noisy.log).T
+    assert training[-1] < 0.05 and test[-1] > 2 * test.min()
+
+
+def test_09():
+    cell = run_lesson("09")
+    misses = np.abs(cell["lines"]["the wave"] - cell["lines"]["the network"])
+    assert misses[np.abs(cell["wider"]) < 3].mean() < 0.1 and misses.max() > 1
+    assert np.sum(cell["folds"]["4 layers"] == 1) == 8
+    assert cell["deep_on_spirals"].mean() > cell["wide_on_spirals"].mean() + 0.015
+    assert cell["wide_on_digits"].mean() > cell["deep_on_digits"].mean() + 0.01
+    for (_, labels), (training, test) in cell["memory"].items():
+        assert training > 0.98 and (test > 0.9 if labels == "true" else test < 0.25)
+    codes, y = cell["two_numbers"], cell["y_low"]
+    distances = np.linalg.norm(codes[:, None] - codes, axis=2) + 1e9 * np.eye(len(y))
+    assert np.mean(y[distances.argmin(axis=1)] == y) > 0.98
+    plain, *remedied = (max(run.val_accuracy) for run in cell["runs"].values())
+    assert plain < 0.15 and min(remedied) > 0.85
+
+
+def test_09_gradients_vanish_unless_remedied():
+    panel = widgets.GradientFlow()
+
+    def sizes(**settings):
+        caption(panel, **settings)
+        return np.log10(panel.gradient_sizes())
+
+    assert 11 < np.ptp(sizes(depth=20)) < 13.5
+    assert all(np.ptp(sizes(remedy=remedy)) < 2 for remedy in panel.remedy.options[1:])
+    control(panel, "Activation").value = "ReLU"
+    assert np.ptp(sizes(remedy="none")) < 1.5
+    assert sizes(scale=2).min() > 3 and sizes(scale=0.5).max() < -5
+
+
+def test_09_width_against_depth():
+    def loss(depth, width):
+        results = []
+        for seed in range(5):
+            panel = widgets.WidthAndDepth()
+            caption(panel, depth=depth, width=width, seed=seed)
+            for _ in range(50):
+                panel.step()
+            results.append(panel.losses[-1])
+        return np.array(results)
+
+    tiny, wide, deep, thin = loss(1, 4), loss(1, 32), loss(3, 6), loss(6, 2)
+    assert min(*tiny, *thin) > 0.15 and max(wide) < 0.07
+    assert min(deep) < 0.03 and np.median(deep) > 0.07

@@ -45,12 +45,16 @@ def exercise_everything(panel):
 
 
 @each_panel
-def test_every_combination_of_extremes_draws_and_reset_undoes_it(make):
+def test_the_extremes_of_every_control_draw_and_reset_undoes_them(make):
     panel = make()
     start = picture(panel)
-    combinations = list(itertools.product(*map(extremes, panel.initial)))
-    for index in np.random.default_rng(0).permutation(len(combinations))[:60]:
-        for control, value in zip(panel.initial, combinations[index], strict=True):
+    rng = np.random.default_rng(0)
+    options = [extremes(control) for control in panel.initial]
+    # In step, which reaches every option of every control, and then mixed at random.
+    combinations = [[one[i % len(one)] for one in options] for i in range(max(map(len, options)))]
+    combinations += [[one[rng.integers(len(one))] for one in options] for _ in range(12)]
+    for combination in combinations:
+        for control, value in zip(panel.initial, combination, strict=True):
             control.value = value
             picture(panel)
         exercise_everything(panel)

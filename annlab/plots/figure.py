@@ -125,4 +125,6 @@ def to_figure(picture: Picture) -> Figure:
             draw_chart(figure.add_subplot(cells[j]), chart)
     if caption:
         figure.supxlabel("\n".join(caption), size=9.5, parse_math=False)
+    if any(chart.equal and not chart.bare for chart in picture.charts):
+        figure.draw_without_rendering()  # a fixed aspect takes the layout two rounds to settle
     return figure

@@ -58,7 +58,7 @@ def draw_edges(
 ) -> None:
     """From one column to the next. Lines of like weight go together, which is quick to draw."""
     levels = np.rint(5 * np.clip(np.nan_to_num(weight) / scale, -1, 1))
-    for level in np.unique(levels[levels != 0]):
+    for level in np.unique(levels[levels != 0]).tolist():
         i, j = np.nonzero(levels == level)
         ys = np.column_stack([left[i], right[j], np.full(len(i), np.nan)]).ravel()
         chart.line(np.tile([*xs, np.nan], len(i)), ys, sign_colour(level), 0.5 * abs(level))
@@ -131,21 +131,19 @@ def calculation(result: Value, *, alt: str = "") -> Figure:
     place = {result: 0.0}
     for level in range(1, max(depth.values()) + 1):
         column = [value for value in values if depth[value] == level]
-        # Stagger the columns, so that a line which skips one doesn't run through its boxes.
-        place |= zip(
-            column,
-            np.arange(len(column))[::-1] - len(column) / 2 + 0.5 + 0.3 * (level % 2),
-            strict=True,
-        )
-    xlim, ylim = (
-        (-max(depth.values()) - 0.5, 0.5),
-        (min(place.values()) - 0.5, max(place.values()) + 0.5),
-    )
+        place |= {value: (len(column) - 1) / 2 - row for row, value in enumerate(column)}
+    xlim = -max(depth.values()) - 0.5, 0.5
+    ylim = min(place.values()) - 0.5, max(place.values()) + 0.65
     chart = Chart(xlim=xlim, ylim=ylim, bare=True, width=0.4 * (xlim[1] - xlim[0]))
     for value in values:
         x, y = -depth[value], place[value]
         for source, _ in value.inputs:
-            chart.line([0.36 - depth[source], x - 0.36], [place[source], y], GREY, 1.2, arrow=True)
+            route = [(0.36 - depth[source], place[source]), (x - 0.36, y)]
+            if skipped := [place[v] for v in values if depth[value] < depth[v] < depth[source]]:
+                over = max(skipped) + 0.55  # go round the boxes in between
+                route[1:1] = (0.6 - depth[source], over), (x - 0.6, over)
+            xs, ys = np.transpose(route)
+            chart.line(xs, ys, GREY, 1.2, arrow=True)
     for value in values:
         x, y = -depth[value], place[value]
         for colour, opacity in (PAPER, 1), (BLUE if value.inputs else GREY, 0.18):

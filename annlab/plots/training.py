@@ -27,7 +27,7 @@ def history(runs: History | Mapping[str, History], *, alt: str = "") -> Figure:
     named = runs if isinstance(runs, Mapping) else {"": runs}
     charts = []
     for measure in "loss", "accuracy":
-        losses = [value for run in named.values() for value in run.loss]
+        losses = [value for run in named.values() for value in run.val_loss or run.loss]
         wide = measure == "loss" and max(losses) > 20 * min(losses) > 0
         chart = Chart("", "epoch", measure, ylog=wide, width=1.2)
         for (name, run), colour in zip(named.items(), cycle(PALETTE)):

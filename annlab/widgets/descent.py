@@ -56,10 +56,10 @@ class Descent(Panel):
 
     FIRST_LR, FIRST_STEPS = 0.05, 25
 
-    def __init__(self) -> None:
+    def __init__(self, *more: ipywidgets.DOMWidget) -> None:
         self.surface = menu("Surface", SURFACES)
         self.lr = slider("Learning rate", 0.01, 0.3, self.FIRST_LR, 0.01)
-        super().__init__(self.surface, self.lr)
+        super().__init__(self.surface, self.lr, *more)
 
     def optimisers(self, lr: float) -> dict[str, nn.Optimizer]:
         return {"gradient descent": nn.SGD(lr)}
@@ -103,16 +103,21 @@ class Descent(Panel):
             land.dots(u, v, colour, 3)
             land.dots(u[-1], v[-1], INK, 10, fill=colour)
             losses.line(np.arange(len(loss)), loss, colour)
-            reports.append(f"{name}: {'exploded' if loss[-1] > 1e3 else number(loss[-1], 2)}")
-        caption = f"The loss after {int(self.steps)} steps, for {'; '.join(reports)}."
+            reports.append(f"{'over 1000' if loss[-1] > 1e3 else number(loss[-1], 2)} for {name}")
+        caption = f"After {int(self.steps)} steps, the loss is {', '.join(reports)}."
         alt = "A path down a map of the loss, beside a plot of the loss at each step."
         return Picture([land, losses], alt, caption, height=330)
 
 
 class OptimiserRace(Descent):
-    """Three optimisers from the same start, with the same learning rate."""
+    """Three optimisers from the same start. Adam's rate means something else, so it has its own."""
 
-    FIRST_LR, FIRST_STEPS = 0.1, 6
+    FIRST_LR, FIRST_STEPS = 0.02, 12
+
+    def __init__(self) -> None:
+        self.adam_lr = slider("Adam's rate", 0.01, 0.3, 0.2, 0.01)
+        super().__init__(self.adam_lr)
 
     def optimisers(self, lr: float) -> dict[str, nn.Optimizer]:
-        return {"plain": nn.SGD(lr), "momentum": nn.SGD(lr, momentum=0.9), "Adam": nn.Adam(lr)}
+        adam = nn.Adam(self.adam_lr.value)
+        return {"plain": nn.SGD(lr), "momentum": nn.SGD(lr, momentum=0.9), "Adam": adam}

@@ -21,6 +21,19 @@ def graph_paper() -> Array:
     return np.vstack([lines, lines[..., ::-1]]).reshape(-1, 2)
 
 
+def best_line(h: Array, y: Array) -> tuple[Array, float]:
+    """Try every direction and every cut. Of those that get most right, take the widest gap."""
+    angles = np.radians(np.arange(0, 360, 3))
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    sums = directions @ h.T
+    order = sums.argsort(axis=1)
+    sums = np.take_along_axis(sums, order, axis=1)
+    gains, gaps = np.cumsum(1 - 2 * y[order], axis=1)[:, :-1], np.diff(sums, axis=1)
+    merit = np.where(gaps > 1e-9, gains + gaps / (1 + gaps), -np.inf)
+    i, cut = np.unravel_index(merit.argmax(), merit.shape)
+    return directions[i], -float(sums[i, cut] + sums[i, cut + 1]) / 2
+
+
 class Folding(Panel):
     """Turn and shift two hidden units, and see the plane as the output neuron sees it."""
 
@@ -46,10 +59,8 @@ class Folding(Panel):
             mixed: Array = self.fold.value * bent + (1 - self.fold.value) * sums
             return mixed
 
-        # The output neuron is an Adaline, found in one go by least squares.
         h = hidden(self.x)
-        fitted = np.linalg.lstsq(np.column_stack([h, np.ones(len(h))]), 2.0 * self.y - 1, 1e-9)[0]
-        w, b = fitted[:2], fitted[2]
+        w, b = best_line(h, self.y)
         right = np.sum((h @ w + b >= 0) == self.y)
 
         before = Chart("The inputs", "x₁", "x₂", (-2, 2), (-2, 2), equal=True)

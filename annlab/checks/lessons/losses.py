@@ -458,7 +458,9 @@ LOSS_IN_BITS = ByHand(
             "Turn each probability into bits first, and then average.",
             -np.log2(49 / 192),
         ),
-        Mistake("wrong-column", "The classes are counted from 0. Check sample 3's column.", 1.34),
+        Mistake(
+            "wrong-column", "The classes are counted from 0. Check the last sample's column.", 1.34
+        ),
     ],
     hints=[
         "Pick out the probability of the true class in each row.",

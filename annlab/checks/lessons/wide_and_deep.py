@@ -447,7 +447,7 @@ BUDGET_NETWORK = Goal(
     ],
     hints=[
         "Try it outside the function first, on `ann.datasets.spirals(600)`, or in the playground.",
-        "Two hidden layers of 8 fit the budget. Give Adam a rate of about 0.02, and 200 epochs.",
+        "Two hidden layers of 8 fit the budget. Give Adam a rate of about 0.03, and 400 epochs.",
     ],
 )
 

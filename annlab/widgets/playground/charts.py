@@ -4,7 +4,7 @@ import numpy as np
 
 from annlab import nn
 from annlab.arrays import Array
-from annlab.plots.chart import BLUE, GREY, INK, RED, Chart, signed_tint, span
+from annlab.plots.chart import BLUE, GREY, INK, PALETTE, RED, Chart, signed_tint, span, tint
 from annlab.plots.data import class_map, draw_classes, grid_points
 from annlab.plots.networks import draw_edges
 from annlab.widgets.playground.experiment import Experiment
@@ -13,7 +13,6 @@ LIMITS = (-2.6, 2.6)
 TILE, GAP = 20, 4  # a neuron's small map and the space below it, in pixels of the map
 PITCH = 1 + GAP / TILE
 SMALL, LARGE = (grid_points(Chart(xlim=LIMITS, ylim=LIMITS), side) for side in (TILE, 72))
-WIDTH = 14  # of the diagram, in tiles
 
 Neuron = tuple[int, int]  # its column and its row
 
@@ -33,29 +32,31 @@ def scaled(values: Array) -> Array:
     return shrunk
 
 
+def sizes(experiment: Experiment) -> list[int]:
+    return [experiment.dense[0].inputs, *(layer.outputs for layer in experiment.dense)]
+
+
+def rows(experiment: Experiment) -> int:
+    """How many tiles the diagram has room for, from top to bottom. Fewer make each one larger."""
+    return max(5, *sizes(experiment), len(experiment.dense) + 1)
+
+
 def lefts(experiment: Experiment) -> Array:
-    return np.linspace(0, WIDTH - 1, len(experiment.dense) + 1)
+    return np.linspace(0, 1.65 * rows(experiment) - 1, len(experiment.dense) + 1)
 
 
 def neuron_at(experiment: Experiment, x: float, y: float) -> Neuron | None:
-    sizes = [experiment.dense[0].inputs, *(layer.outputs for layer in experiment.dense)]
-    for column, (left, size) in enumerate(zip(lefts(experiment), sizes, strict=True)):
+    for column, (left, size) in enumerate(zip(lefts(experiment), sizes(experiment), strict=True)):
         if left <= x <= left + 1 and 0 <= -y < PITCH * size:
             return column, int(-y / PITCH)
     return None
 
 
 def network(experiment: Experiment, chosen: Neuron | None) -> Chart:
-    chart = Chart(
-        "The network",
-        xlim=(-1.9, WIDTH + 0.2),
-        ylim=(-8 * PITCH, 0.7),
-        equal=True,
-        bare=True,
-        width=2,
-    )
+    maps, xs, tall = columns(experiment, SMALL), lefts(experiment), rows(experiment)
+    limits = (-0.22 * tall, xs[-1] + 1.2), (-tall * PITCH, 0.09 * tall)
+    chart = Chart("The network", "", "", *limits, equal=True, bare=True, width=2)
     chart.pointer = "Click a neuron to see its map enlarged, and elsewhere to go back."
-    maps, xs = columns(experiment, SMALL), lefts(experiment)
     middles = [-0.5 - PITCH * np.arange(values.shape[1]) for values in maps]
     for i, layer in enumerate(experiment.dense):
         draw_edges(chart, (xs[i] + 1, xs[i + 1]), middles[i], middles[i + 1], layer.weight, 2.5)
@@ -64,10 +65,12 @@ def network(experiment: Experiment, chosen: Neuron | None) -> Chart:
         strip = np.zeros((count, TILE + GAP, TILE))
         strip[:, :TILE] = scaled(values).T.reshape(count, TILE, TILE)
         pixels = signed_tint(strip.reshape(-1, TILE), 0.9)
+        if i == len(xs) - 1 and count > 1:  # probabilities, each in its class's colour
+            pixels = np.vstack([tint(0.9 * p, c) for p, c in zip(strip, PALETTE, strict=False)])
         chart.image(pixels, (left, left + 1), (-PITCH * count, 0), smooth=True)
         outline(chart, left, middles[i], GREY, 1)
         name = "inputs" if i == 0 else "outputs" if i == len(xs) - 1 else f"layer {i}"
-        chart.text(left + 0.5 - 0.25 * (name == "outputs"), 0.35, name, size=11)
+        chart.text(left + 0.5, 0.045 * tall, name, size=11)
     for name, y in zip(experiment.features, middles[0], strict=True):
         chart.text(-0.15, y, name, size=12, align="right")
     if chosen:
@@ -113,15 +116,19 @@ def losses(experiment: Experiment) -> Chart:
     chart = Chart("", "epoch", "loss", (0, max(20, epochs[-1])), width=2, ylog=True, height=170)
     chart.line(epochs, training, BLUE, label="training")
     chart.line(epochs, test, RED, label="test")
+    for values, colour in (training, BLUE), (test, RED):
+        chart.dots(epochs[-1], values[-1], colour, 4)
     chart.ylim = span(np.log10(np.clip([*training, *test, 0.1, 1], 1e-5, 1e3)))
     return chart
 
 
 def gradients(experiment: Experiment) -> Chart:
-    sizes = np.nan_to_num(experiment.gradient_sizes())
-    chart = Chart("", "layer", "gradient size", (0.4, len(sizes) + 0.6), (-6, 1), width=1.5)
+    heights = np.nan_to_num(experiment.gradient_sizes())
+    chart = Chart("", "layer", "gradient size", (0.4, len(heights) + 0.6), (-6, 1), width=1.5)
     chart.ylog, chart.height = True, 170
-    chart.xticks = [(i, str(i) if i < len(sizes) else "output") for i in range(1, len(sizes) + 1)]
+    chart.xticks = [
+        (i, str(i) if i < len(heights) else "output") for i in range(1, len(heights) + 1)
+    ]
     chart.yticks = [(-6, "1e−6"), (-4, "1e−4"), (-2, "0.01"), (0, "1")]
-    chart.bars(np.arange(1, len(sizes) + 1), sizes, BLUE, base=1e-30)
+    chart.bars(np.arange(1, len(heights) + 1), heights, BLUE, base=1e-30)
     return chart

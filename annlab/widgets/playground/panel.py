@@ -41,7 +41,7 @@ class Playground(Panel):
         self.source = menu("Data", [*CLASSIFICATION, *REGRESSION, OWN])
         self.classes = menu("Classes", [2, 3, 4, 5])
         self.noise = slider("Noise", 0, 0.6, 0.1, 0.05)
-        self.share = menu("For training (%)", range(10, 100, 10), 50)
+        self.share = menu("For training (%)", range(10, 100, 10), 70)
         self.label = menu("Draw class", range(5), 1)
         self.features = {name: checkbox(name, name in ("x₁", "x₂")) for name in FEATURES}
         self.depth = menu("Hidden layers", range(7), 2)
@@ -147,7 +147,8 @@ class Playground(Panel):
 
     def tick(self, seconds: float) -> None:
         steps = len(self.data.x_train) / self.batch.value * len(self.experiment.dense)
-        self.experiment.run(epochs=min(4, max(1, int(200 / (steps + 1)))))
+        affordable, watchable = int(200 / (steps + 1)), 1 + self.experiment.epochs // 100
+        self.experiment.run(epochs=max(1, min(4, affordable, watchable)))
         if self.experiment.diverged:
             self.pause()
 

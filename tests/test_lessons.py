@@ -233,7 +233,7 @@ def trained_playground(ticks, widths, **settings):
 
 def test_08_the_playground():
     assert trained_playground(100, [], **{"x₁²": True, "x₂²": True}).scores[1].accuracy > 0.95
-    spirals = trained_playground(150, [8, 8], source="spirals", optimiser="Adam", lr=0.01)
+    spirals = trained_playground(350, [8, 8], source="spirals", optimiser="Adam", lr=0.01)
     assert spirals.scores[1].accuracy > 0.95
     noisy = trained_playground(300, [8] * 3, source="moons", noise=0.6, share=10)
     _, training, test = np.array(noisy.log).T

@@ -1,5 +1,6 @@
 """Explaining an exception that an answer raised, at the learner's own line."""
 
+import os
 import re
 import site
 import sysconfig
@@ -9,8 +10,9 @@ from pathlib import Path
 from annlab.checks.guards import OutOfTime
 from annlab.checks.verdict import UNATTEMPTED, Finding
 
+PACKAGE = Path(__file__).parents[1]
 LIBRARIES = (
-    str(Path(__file__).parents[1]),
+    f"{PACKAGE}{os.sep}",
     sysconfig.get_path("stdlib"),
     site.getusersitepackages(),
     *site.getsitepackages(),
@@ -33,6 +35,13 @@ CAUSES = [
         "",
         "fractional-index",
         "A position in an array or a list must be a whole number, of an integer type.",
+    ),
+    (
+        "'(numpy.)?float(64)?' object cannot be interpreted as an integer",
+        "",
+        "fraction-for-count",
+        "`range`, and any count or size, takes whole numbers only. For evenly spaced fractions, "
+        "use `np.linspace`.",
     ),
     (
         "Cannot interpret .* as a data type",
@@ -174,8 +183,8 @@ CAUSES = [
         "AttributeError",
         "",
         "missing-attribute",
-        "The object before the dot has nothing of that name. Check the spelling and, in a class, "
-        "that `__init__` stores it on `self`.",
+        "What stands before the dot has nothing of that name. Check the spelling. If it is `self`, "
+        "check that something is stored under that name first.",
     ),
 ]
 
@@ -211,4 +220,7 @@ def explain(error: BaseException, line: str) -> Finding:
     for in_error, in_line, name, explanation in CAUSES:
         if re.search(in_error, describe(error)) and re.search(in_line, line.partition(": ")[2]):
             return Finding(name, explanation)
+    raised_in = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+    if line and isinstance(error, ValueError | TypeError) and PACKAGE in raised_in.parents:
+        return Finding("refused", "annlab can't use what this line gives it. The error says why.")
     return Finding(None, "Your code raised an error.")

@@ -108,8 +108,10 @@ class Function(CodeExercise):
         return None
 
     def general_slip(self, first: Case, cases: Sequence[Case]) -> Finding | None:
-        if self.returns and all(all_same(c.outcome.values[::-1], c.want) for c in cases):
-            return self.swapped
+        for order in itertools.permutations(range(len(first.want))):
+            reordered = (tuple(case.outcome.values[i] for i in order) for case in cases)
+            if all(map(all_same, reordered, (case.want for case in cases))):
+                return self.swapped
         for i, what in enumerate(self.subjects):
             worst, *samples = (
                 slips.Sample(args, outcome.values[i], want[i])

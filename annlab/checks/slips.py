@@ -68,6 +68,11 @@ SLIPS: list[Slip] = [
         lambda s: s.want.flat[: s.got.size].reshape(s.got.shape),
     ),
     (
+        "first-only",
+        "is right in its first row, and 0 in all the others. Is your `return` inside a loop?",
+        lambda s: np.concatenate([s.want[:1], 0 * s.want[1:]]),
+    ),
+    (
         "last-only",
         "is only the last part of the right one. Does each turn of a loop replace the one before?",
         lambda s: s.want.flat[-s.got.size :].reshape(s.got.shape),
@@ -176,4 +181,5 @@ def diagnose(
     for slip in (*SLIPS, *slips_of_size(samples, names)):
         if fits(slip, [first, *samples], tolerance):
             return Finding(slip[0], f"{what} {slip[1]}")
-    return shape_fault(first.got, first.want.shape, what)
+    # Had it been only a spare axis, that slip would have fitted above.
+    return shape_fault(first.got, first.want.shape, what, name_spare_axes=False)

@@ -98,12 +98,15 @@ def to_values(result: Any, parts: tuple[str, ...], what: str = "Your result") ->
     return tuple(to_array(item, f"Your `{part}`") for item, part in zip(result, parts, strict=True))
 
 
-def shape_fault(got: Array, shape: tuple[int, ...], what: str) -> Finding | None:
+def shape_fault(
+    got: Array, shape: tuple[int, ...], what: str, name_spare_axes: bool = True
+) -> Finding | None:
     """Say so if `got` isn't of the right shape, even though it might broadcast to it."""
     if got.shape == shape:
         return None
     sizes = f"{what} is {in_words(got.shape)}, but it should be {in_words(shape)}."
-    if np.squeeze(got).shape == tuple(n for n in shape if n != 1) and got.ndim > len(shape):
+    squeezed = tuple(n for n in shape if n != 1)
+    if name_spare_axes and got.ndim > len(shape) and got.squeeze().shape == squeezed:
         return Finding("extra-axis", f"{sizes} It has an axis of length 1 too many.")
     return Finding("wrong-shape", sizes)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -321,6 +322,12 @@ def soft_switch(
     return w, -w * (off + zero_at * (on - off))
 
 
+def as_pair(answer: Any, off: float, on: float) -> Any:
+    """An array of two numbers is as good as a tuple."""
+    result = answer(off, on)
+    return tuple(result) if isinstance(result, np.ndarray) and result.ndim else result
+
+
 def temperatures(rng: np.random.Generator) -> Iterator[Trial]:
     for gap in 10, 2, 25, -6, -15:
         off = float(rng.integers(16, 30))
@@ -353,6 +360,7 @@ def right_rise(rise: Array) -> bool:
 SOFT_SWITCH = Goal(
     id="soft_switch",
     reference=soft_switch,
+    use=as_pair,
     returns=("w", "b"),
     trials=temperatures,
     measure=switches,

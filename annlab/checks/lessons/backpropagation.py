@@ -162,6 +162,11 @@ RELU_BACKWARD = Function(
             lambda x, g: nn.relu(g) * (x > 0),
         ),
         Mistake(
+            "brackets",
+            "Python multiplies before it compares. Put brackets around `x > 0`.",
+            lambda x, g: g * x > 0,
+        ),
+        Mistake(
             "forward-pass",
             "That is the forward pass. Pass back `grad_out` instead.",
             lambda x, g: nn.relu(x),
@@ -292,11 +297,6 @@ DENSE_BACKWARD = Function(
         ),
         Mistake(
             "averaged", AVERAGED, lambda *args: dense_backward(*args, for_w="mean", for_b="mean")
-        ),
-        Mistake(
-            "swapped",
-            "Your results are in the wrong order: return `(grad_x, grad_w, grad_b)`.",
-            lambda x, w, g: (x.T @ g, g @ w.T, g.sum(0)),
         ),
     ],
     hints=[

@@ -201,6 +201,11 @@ SOFTMAX = Function(
             ),
         ),
         Mistake(
+            "clipped",
+            "Clipping large logits makes them equal, and loses their differences. Shift them.",
+            lambda z: nn.softmax(z.clip(-500, 500)),
+        ),
+        Mistake(
             "divided-by-maximum",
             "You divide the logits by their maximum, which changes their differences. Subtract it.",
             lambda z: nn.softmax(z / z.max(axis=1, keepdims=True)),
@@ -337,10 +342,11 @@ CROSS_ENTROPY = Function(
             "multiplies 0 by infinity. Pick out the true class before the logarithm.",
             lambda p, y: -np.sum(np.eye(p.shape[1])[y] * np.log(p)) / len(p),
         ),
-        Mistake(
+        *spellings(
             "labels-as-weights",
             "You multiply by the labels, but they are positions, not one-hot rows.",
             lambda p, y: -np.mean(y * np.log(p)),
+            lambda p, y: -np.sum(y * np.log(p)) / len(p),
         ),
     ],
     hints=[

@@ -123,31 +123,6 @@ DENSE_FORWARD = Function(
     ],
 )
 
-FORWARD_BY_HAND = ByHand(
-    id="forward_by_hand",
-    reference=-7,
-    mistakes=[
-        Mistake(
-            "no-relu", "One hidden unit has a negative sum. What does the ReLU make of that?", -19
-        ),
-        Mistake("relu-on-output", "The output has no activation, so it may be negative.", 0),
-        Mistake("no-output-bias", "You have left out the output's bias.", -12),
-        Mistake("no-hidden-bias", "You have left out the hidden units' biases.", -5),
-        Mistake("no-biases", "You have left out the biases.", -10),
-        Mistake("bias-after-relu", "Add each hidden bias before the ReLU, not after it.", 1),
-        Mistake(
-            "step-for-relu", "A ReLU passes a positive sum on as it is. It doesn't make it 1.", 3
-        ),
-        Mistake(
-            "rows-for-columns", "A neuron's weights are a column of the matrix, not a row.", -25
-        ),
-    ],
-    hints=[
-        "Unit 1 uses the first column of W1, and the first number of b1.",
-        "Apply the ReLU to both sums before you go on.",
-    ],
-)
-
 
 def count_parameters(sizes: list[int], weights: str = "all", biases: str = "all") -> int:
     pairs = [a * b for a, b in itertools.pairwise(sizes)]
@@ -324,7 +299,13 @@ def mlp_forward(
     x: Array, w1: Array, b1: Array, w2: Array, b2: Array, hidden: str = "right", last: str = "right"
 ) -> Array:
     z = x @ w1
-    h = {"right": relu(z + b1), "late": relu(z) + b1, "linear": z + b1, "unbiased": relu(z)}[hidden]
+    h = {
+        "right": relu(z + b1),
+        "late": relu(z) + b1,
+        "linear": z + b1,
+        "unbiased": relu(z),
+        "twice": relu(z + b1) + b1,
+    }[hidden]
     z = h @ w2
     outputs: Array = {"right": z + b2, "relu": relu(z + b2), "late": relu(z) + b2, "unbiased": z}[
         last
@@ -350,6 +331,7 @@ MLP_FORWARD = Function(
             "The hidden layer has no ReLU now, so the network is linear.",
             {"hidden": "linear"},
         ),
+        ("bias-twice", "The hidden bias is now added twice.", {"hidden": "twice"}),
         ("no-hidden-bias", "The hidden bias has gone missing.", {"hidden": "unbiased"}),
         (
             "relu-on-output",
@@ -362,6 +344,39 @@ MLP_FORWARD = Function(
     hints=[
         "Compare each line with the lesson's two equations.",
         "There is one fault in each line.",
+    ],
+)
+
+X, W1, B1 = np.array([2, -1]), np.array([[1, -2], [-4, 1]]), np.array([1, 3])
+W2, B2 = np.array([-2, 4]), np.array(3)
+
+FORWARD_BY_HAND = ByHand(
+    id="forward_by_hand",
+    reference=mlp_forward(X, W1, B1, W2, B2),
+    mistakes=[
+        Mistake(
+            "no-relu",
+            "One hidden unit has a negative sum. What does the ReLU make of that?",
+            mlp_forward(X, W1, B1, W2, B2, hidden="linear"),
+        ),
+        Mistake("relu-on-output", "The output has no activation, so it may be negative.", 0),
+        Mistake("no-output-bias", "You have left out the output's bias.", relu(X @ W1 + B1) @ W2),
+        Mistake("no-hidden-bias", "You have left out the hidden biases.", relu(X @ W1) @ W2 + B2),
+        Mistake("no-biases", "You have left out the biases.", relu(X @ W1) @ W2),
+        Mistake(
+            "bias-after-relu",
+            "Add each hidden bias before the ReLU, not after it.",
+            mlp_forward(X, W1, B1, W2, B2, hidden="late"),
+        ),
+        Mistake(
+            "rows-for-columns",
+            "A neuron's weights are a column of the matrix, not a row.",
+            mlp_forward(X, W1.T, B1, W2, B2),
+        ),
+    ],
+    hints=[
+        "Unit 1 uses the first column of W1, and the first number of b1.",
+        "Apply the ReLU to both sums before you go on.",
     ],
 )
 

@@ -222,6 +222,7 @@ def batch_norm(
         "no gamma": z + beta,
         "swapped": beta * z + gamma,
         "inside": gamma * (z + beta),
+        "brackets": gamma * x - mean / spread + beta,
     }
     y: Array = ends[slip.get("end", "")]
     return y
@@ -280,6 +281,7 @@ BATCH_NORM = Function(
             "You standardise, but leave out `gamma` and `beta`.",
             {"end": "plain"},
         ),
+        ("brackets", "Put brackets around x minus the mean.", {"end": "brackets"}),
         ("no-shift", "You leave out `beta`.", {"end": "no beta"}),
         ("no-scale", "You leave out `gamma`.", {"end": "no gamma"}),
         ("scale-and-shift-swapped", "`gamma` multiplies and `beta` is added.", {"end": "swapped"}),
@@ -326,6 +328,16 @@ RESIDUAL_BACKWARD = Function(
             "shortcut-only",
             "Now you have only the straight route. Add the one through the layer.",
             lambda x, w, g: g,
+        ),
+        Mistake(
+            "transpose-removed",
+            "The straight route is there now. But the transpose was right: put it back.",
+            lambda x, w, g: g + (g * (1 - np.tanh(x @ w) ** 2)) @ w,
+        ),
+        Mistake(
+            "gradient-applied-late",
+            "`grad_out` has to go back through tanh and then `w`, so it can't be taken outside.",
+            lambda x, w, g: g * (1 + through(x, w, np.ones_like(g))),
         ),
         Mistake(
             "shortcut-through-weights",

@@ -16,7 +16,8 @@ INTERACT = """
 %matplotlib inline
 import ipywidgets, matplotlib.figure
 
-twin = ann.widgets.{name}()
+twin = panel = ann.widgets.{name}()
+{setup}
 control = next(c for c in twin.controls if isinstance(c, ipywidgets.FloatSlider))
 control.unobserve_all("value")
 
@@ -34,9 +35,11 @@ def show(value):
 LATENCY = """async (output) => {
   const handle = output.querySelector("[role=slider]");
   const times = [];
-  for (let i = 0; i < 45; i++) {
+  const atLeftEnd = handle.ariaValueNow === handle.ariaValueMin;
+  for (let i = 0; i < 35; i++) {
     await new Promise((done) => setTimeout(done, 120 + 17 * Math.random()));
-    const drawn = new Promise((done) => {
+    const drawn = new Promise((done, fail) => {
+      setTimeout(fail, 10000, "the picture did not change");
       const watcher = new MutationObserver(async (changes) => {
         const image = changes.flatMap((c) => [...c.addedNodes])
           .map((node) => (node.tagName === "IMG" ? node : node.querySelector?.("img")))
@@ -49,7 +52,7 @@ LATENCY = """async (output) => {
       watcher.observe(output, { subtree: true, childList: true, attributeFilter: ["data-serial"] });
     });
     const start = performance.now();
-    const key = i % 2 ? "ArrowRight" : "ArrowLeft";
+    const key = (i + atLeftEnd) % 2 ? "ArrowRight" : "ArrowLeft";
     handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
     await drawn;
     times.push(performance.now() - start);
@@ -74,14 +77,23 @@ HEAVIEST = {
     "Synapses": "panel.excitation.value = panel.inhibition.value = 1000; panel.wait(100)",
     "PerceptronTrainer": "panel.points.value = 'Penguins'; panel.speed.value = 60",
     "DeltaDescent": "panel.steps = 40",
+    "WidthAndDepth": "panel.depth.value, panel.width.value = 6, 32",
 }
 
 
-def measure(lab, name):
+LARGEST_PLAYGROUND = """
+panel.depth.value, panel.classes.value, panel.share.value, panel.batch.value = 6, 5, 90, 1
+for control in [*panel.widths, *panel.features.values()]:
+    control.value = control.options[-1] if hasattr(control, "options") else True
+"""
+
+
+def measure(lab, name, setup="", label=""):
+    setup = setup or HEAVIEST.get(name, "")
     page = lab.run(
-        f"import annlab as ann\npanel = ann.widgets.{name}()\n{HEAVIEST.get(name, '')}\npanel",
-        INTERACT.format(name=name),
-        height=1700,
+        f"import annlab as ann\npanel = ann.widgets.{name}()\n{setup}\npanel",
+        INTERACT.format(name=name, setup=setup),
+        height=2300 if name == "Playground" else 1500,
     )
     page.locator(".widget-interact img").wait_for()
     ours, theirs = (
@@ -93,7 +105,9 @@ def measure(lab, name):
         play.click()
         fps = f"{page.locator('.annlab-canvas').evaluate(FRAMES):.0f}"
     lab.close_windows()
-    print(f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x | {fps} |", flush=True)
+    print(
+        f"| {name}{label} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x | {fps} |", flush=True
+    )
 
 
 if __name__ == "__main__":
@@ -102,3 +116,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, start_lab(Path(scratch)) as lab:
         for name in sys.argv[1:] or sorted(set(widgets.__all__) - without_sliders):
             measure(lab, name)
+            if name == "Playground":
+                measure(lab, name, LARGEST_PLAYGROUND, ", 6 layers of 8, batches of 1")

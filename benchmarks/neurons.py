@@ -34,6 +34,5 @@ def torch_adaline():
 if __name__ == "__main__":
     for kind, rival in (ann.Perceptron, torch_perceptron), (ann.Adaline, torch_adaline):
         ours, theirs = race(lambda k=kind: k(epochs=EPOCHS).fit(DATA.x_train, DATA.y_train), rival)
-        print(
-            f"{kind.__name__}: {1000 * ours:.1f} ms, PyTorch {1000 * theirs:.1f} ms, {theirs / ours:.1f}x"
-        )
+        times = f"{1000 * ours:.1f} ms, PyTorch {1000 * theirs:.1f} ms"
+        print(f"{kind.__name__}: {times}, {theirs / ours:.1f}x")

@@ -101,7 +101,7 @@ def test_each_lesson_runs_and_each_of_its_controls_answers_the_keyboard(lab, les
     for panel in page.locator(".annlab-panel").all():
         panel.scroll_into_view_if_needed()
         canvas = panel.locator(".annlab-canvas")
-        for control in panel.locator("[role=slider], select").all():
+        for control in panel.locator("[role=slider], select:visible:enabled").all():
             expect(control).to_have_accessible_name(re.compile(r"\w"))
             before = canvas.get_attribute("data-serial")
             control.press("End")
@@ -130,6 +130,27 @@ def test_click_drag_and_keyboard_all_move_the_input(lab):
     for key in "ArrowLeft", "ArrowLeft", "Enter":
         chart.press(key)
     expect(caption).to_contain_text("From x = 0.2,")
+
+
+def test_the_playground_learns_drawn_points_and_hands_its_network_back(lab):
+    page = lab.run(
+        IMPORT + "playground = ann.widgets.Playground()\nplayground", "pass", height=1400
+    )
+    caption, plane = page.locator(".annlab-caption"), page.get_by_role("application").nth(1)
+    page.get_by_label("Data", exact=True).select_option("only my points")
+    expect(caption).to_contain_text("click or drag")
+    for label, (x, y) in enumerate([(120, 90), (280, 90), (200, 260)]):
+        before = serial(page)
+        page.get_by_label("Draw class").select_option(str(label))
+        page.wait_for_function(f"document.querySelector('[data-serial]').dataset.serial > {before}")
+        plane.click(position={"x": x, "y": y})
+    page.get_by_role("button", name="Play").click()
+    expect(caption).to_contain_text(re.compile(r"Epoch \d{3,}.*accuracy 100%"))
+    page.get_by_role("button", name="Pause").click()
+    cell = page.locator(".jp-CodeCell .cm-content").last
+    cell.fill("print('classes', playground.net.predict(playground.data.x_train))")
+    cell.press("Shift+Enter")
+    expect(page.get_by_text("classes [0 1 2]")).to_be_visible()
 
 
 def test_play_pause_step_and_reset(lab):

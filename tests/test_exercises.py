@@ -1,5 +1,6 @@
 """What must hold for every exercise in the course."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -73,6 +74,12 @@ def test_each_known_mistake_gets_its_own_diagnosis(exercise):
 def test_answers_as_learners_write_them(id, expected, code):
     verdict = evaluate(id, run_cell(code)[id])
     assert ("right" if verdict.passed else str(verdict.mistake)) == expected, verdict.message
+
+
+@each(CodeExercise)
+def test_feedback_uses_the_workbooks_names_for_the_arguments(exercise):
+    names = list(inspect.signature(solution_to(exercise)).parameters)
+    assert exercise.use or exercise.parameters[: len(names)] == names
 
 
 @each(CodeExercise)

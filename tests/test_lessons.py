@@ -204,7 +204,8 @@ def test_08(capsys):
     assert small == approx(adam, rel=0.15)
     plain, decay, dropout, more = (run.val_loss for run in cell["remedies"].values())
     assert cell["plain"].accuracy[-1] == 1 and plain[-1] > 1.15 * min(plain)
-    assert 2 * min(more) < max(min(decay), min(dropout)) < min(plain) and decay[-1] < plain[-1]
+    assert 2 * min(more) < max(min(decay), min(dropout)) < min(plain)
+    assert decay[-1] < 0.9 * min(plain[-1], dropout[-1])
     confusion = ann.confusion_matrix(cell["predictions"], cell["mnist"].y_test)
     assert np.trace(confusion) / 2000 == approx(0.96, abs=0.008)
     assert confusion[4, 9] + confusion[9, 4] > 3 * (2000 - np.trace(confusion)) / 45
@@ -246,6 +247,7 @@ def test_09():
     assert misses[np.abs(cell["wider"]) < 3].mean() < 0.1 and misses.max() > 1
     assert np.sum(cell["folds"]["4 layers"] == 1) == 8
     assert cell["deep_on_spirals"].mean() > cell["wide_on_spirals"].mean() + 0.015
+    assert cell["contest"](cell["spirals"], [2, 39, 2], epochs=200).mean() > 0.985
     assert cell["wide_on_digits"].mean() > cell["deep_on_digits"].mean() + 0.01
     for (_, labels), (training, test) in cell["memory"].items():
         assert training > 0.98 and (test > 0.9 if labels == "true" else test < 0.25)

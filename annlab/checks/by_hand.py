@@ -74,7 +74,7 @@ class ByHand(Exercise):
             return Finding("constant-factor", explanation + "divide by, and the units.")
         wrong = np.flatnonzero(np.abs(got - want) > self.within)
         if len(wrong) == 1 < want.size:
-            return Finding(None, f"All but one are right. Look again at number {wrong[0] + 1}.")
+            return Finding(None, f"All are right but one: your {show(got.flat[wrong[0]])}.")
         return Finding(None, "That is not it. Work it through again, one step to a line.")
 
 

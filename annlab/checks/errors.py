@@ -69,7 +69,8 @@ CAUSES = [
         "if-on-array",
         "Python needs one True or False here, but comparing an array gives one for every element. "
         "`if`, `and`, `or`, `min` and `max` all work on single numbers only, and a loop over a "
-        "table gives whole rows. Work with the array of answers itself: its `and` is `&`.",
+        "table gives whole rows. Work with the array of answers itself: choose with "
+        "`np.where`, and join with `&`.",
     ),
     (
         "arrays can be converted to Python scalars",

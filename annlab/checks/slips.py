@@ -181,5 +181,11 @@ def diagnose(
     for slip in (*SLIPS, *slips_of_size(samples, names)):
         if fits(slip, [first, *samples], tolerance):
             return Finding(slip[0], f"{what} {slip[1]}")
+    if all(same(s.got, s.want, tolerance=0.01) for s in samples):
+        return Finding(
+            "nearly-right",
+            f"{what} is close, but not close enough. Check each constant that you typed, digit "
+            "by digit, and any small number that you add.",
+        )
     # Had it been only a spare axis, that slip would have fitted above.
     return shape_fault(first.got, first.want.shape, what, name_spare_axes=False)

@@ -61,6 +61,8 @@ def show(value: object, with_shape: bool = False) -> str:
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         return textwrap.shorten(repr(value), 200)
+    if array.size > 400:
+        return f"{in_words(array.shape)}, from {array.min():.4g} to {array.max():.4g}"
     text = np.array2string(
         array,
         separator=", ",

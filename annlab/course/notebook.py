@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,10 +40,10 @@ def under_nbval() -> bool:
 
 
 def show(text: str, rich: dict[str, str], **metadata: object) -> None:
-    from IPython.core.getipython import get_ipython
-    from IPython.display import display
+    ipython = sys.modules.get("IPython")  # if it isn't loaded yet, this is no notebook
+    if ipython and ipython.get_ipython():
+        from IPython.display import display
 
-    if get_ipython():
         display({"text/plain": text, **rich}, raw=True, metadata=metadata)
     else:
         print(text)

@@ -76,9 +76,24 @@ def diagram(net: Sequential) -> Chart:
     for x, weight in enumerate(weights):
         shown = weight[:8, :8]
         draw_edges(chart, (x, x + 1), ys[x], ys[x + 1], shown, np.abs(shown).max() or 1)
+        for (i, j), w in np.ndenumerate(weight) if weight.size <= 8 else ():
+            along = (
+                0.5
+                if min(weight.shape) == 1
+                else 0.8
+                if weight.shape[1] > weight.shape[0]
+                else 0.25
+            )
+            chart.text(
+                x + along,
+                ys[x][i] + along * (ys[x + 1][j] - ys[x][i]),
+                number(w, 2),
+                size=11,
+                boxed=True,
+            )
     for x, (size, note) in enumerate(zip(sizes, notes, strict=True)):
         chart.dots(x, ys[x], INK, size=17, fill=PAPER)
-        role = "input" if x == 0 else "output" if x == len(weights) else "hidden"
+        role = "in" if x == 0 else "out" if x == len(weights) else "hidden"
         chart.text(x, -1.02, "⋮" * (size > 8), size=11)
         chart.text(x, -1.18, f"{size} {role}" if len(sizes) < 9 else str(size), size=12)
         chart.text(x, -1.36, note.strip() if len(sizes) < 9 else "", size=11)
@@ -153,7 +168,11 @@ def calculation(result: Value, *, alt: str = "") -> Figure:
                 colour,
                 opacity,
             )
-        chart.text(x, y + 0.24, " ".join(filter(None, [value.name, value.op and f"({value.op})"])))
+        chart.text(
+            x,
+            y + 0.24,
+            " ".join(filter(None, [value.name, value.op and f"({value.op})"])) or "a constant",
+        )
         chart.text(x, y, f"value {number(value.data)}", size=11)
         chart.text(x, y - 0.22, f"grad {number(value.grad)}" * bool(result.grad), size=11)
     named = ", ".join(f"{v.name} = {v.data:.3g} (gradient {v.grad:.3g})" for v in values if v.name)

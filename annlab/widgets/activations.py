@@ -16,7 +16,7 @@ BUILT_IN: dict[str, Any] = {
     "bipolar sigmoid": nn.BipolarSigmoid(),
     "tanh": nn.Tanh(),
     "ReLU": nn.ReLU(),
-    "leaky ReLU": nn.LeakyReLU(0.1),
+    "leaky ReLU (0.1)": nn.LeakyReLU(0.1),
     "identity": nn.Identity(),
     "step": nn.Step(),
 }

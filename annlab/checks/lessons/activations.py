@@ -96,6 +96,7 @@ SIGMOID = Function(
 SIGMOID_GRAD = Function(
     id="sigmoid_grad",
     reference=nn.sigmoid_grad,
+    off_limits=[nn.Sigmoid.backward],
     inputs=sums,
     mistakes=[
         Mistake(

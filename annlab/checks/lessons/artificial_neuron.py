@@ -14,6 +14,7 @@ from annlab.checks.inputs import quarter, quarters
 from annlab.checks.observe import Args
 from annlab.datasets import logic_gate
 from annlab.neurons import Neuron, hebb_weights, step
+from annlab.nn import Step
 
 
 def around_a_threshold(rng: np.random.Generator) -> Iterator[Args]:
@@ -39,6 +40,7 @@ def faulty_step(
 STEP = Function(
     id="step",
     reference=step,
+    off_limits=[Step],
     inputs=around_a_threshold,
     mistakes=[
         Mistake(

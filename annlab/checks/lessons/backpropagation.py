@@ -87,6 +87,11 @@ NUDGED_GRADIENT = Function(
     inputs=positions,
     tolerance=1e-3,
     mistakes=[
+        Mistake(
+            "all-at-once",
+            "You nudge every element together. Nudge one, and hold the others still.",
+            lambda f, w: nudged_gradient(f, w).sum(),
+        ),
         *variations(
             nudged_gradient,
             (

@@ -240,7 +240,7 @@ def predictions(rng: np.random.Generator) -> Iterator[Args]:
     for n, classes in (2, 3), (3, 2), (3, 3), (4, 4), (5, 3), (6, 10), (20, 4):
         shares = rng.integers(1, 10, (n, classes))
         yield shares / shares.sum(axis=1, keepdims=True), rng.integers(0, classes, n)
-    yield np.array([[0.999, 0.001], [0.0, 1.0], [0.5, 0.5]]), np.array([1, 1, 0])
+    yield np.array([[0.995, 0.005], [0.001, 0.999], [0.5, 0.5]]), np.array([1, 1, 0])
 
 
 def faulty_entropy(
@@ -334,13 +334,6 @@ CROSS_ENTROPY = Function(
             "mean-over-classes",
             "You average over every cell of the table. Divide by the number of samples only.",
             lambda p, y: nn.cross_entropy(p, y) / p.shape[1],
-            lambda p, y: -np.mean(np.eye(p.shape[1])[y] * np.log(p)),
-        ),
-        Mistake(
-            "zero-times-infinity",
-            "Your formula is right on paper. But where another class has a probability of 0, it "
-            "multiplies 0 by infinity. Pick out the true class before the logarithm.",
-            lambda p, y: -np.sum(np.eye(p.shape[1])[y] * np.log(p)) / len(p),
         ),
         *spellings(
             "labels-as-weights",
@@ -481,7 +474,7 @@ def binary_predictions(rng: np.random.Generator) -> Iterator[Args]:
         yield rng.integers(1, 20, n) / 20, rng.permutation(np.arange(n) % 2)
 
 
-def faulty_binary(p: Array, y: Array, term: str = "right", over: Any = np.mean) -> Any:
+def binary_loss(p: Array, y: Array, term: str = "right", over: Any = np.mean) -> Any:
     other = {
         "right": (1 - y) * np.log(1 - p),
         "none": 0,
@@ -497,13 +490,13 @@ def faulty_binary(p: Array, y: Array, term: str = "right", over: Any = np.mean) 
 
 BINARY_LOSS = Function(
     id="binary_loss",
-    reference=nn.binary_cross_entropy,
-    off_limits=[nn.BinaryCrossEntropy],
-    given=partial(faulty_binary, term="none"),
+    reference=binary_loss,
+    off_limits=[nn.binary_cross_entropy, nn.BinaryCrossEntropy],
+    given=partial(binary_loss, term="none"),
     inputs=binary_predictions,
     mistakes=[
         *variations(
-            faulty_binary,
+            binary_loss,
             (
                 "second-term-sign",
                 "Your term for class 0 has the wrong sign. The minus applies to both.",
@@ -533,12 +526,12 @@ BINARY_LOSS = Function(
         Mistake(
             "labels-swapped",
             "Your two terms are swapped: `p` is the probability of class 1.",
-            lambda p, y: faulty_binary(p, 1 - y),
+            lambda p, y: binary_loss(p, 1 - y),
         ),
         Mistake(
             "class-0-only",
             "Now only the samples of class 0 count. You need both terms.",
-            lambda p, y: faulty_binary(1 - p, 1 - y, "none"),
+            lambda p, y: binary_loss(1 - p, 1 - y, "none"),
         ),
     ],
     hints=[

@@ -396,32 +396,36 @@ def repaired_run(
     net = nn.Sequential(nn.Dense(64, 32), nn.Sigmoid(), nn.Dense(32, 10), seed=0)
     if constant:
         net[0].weight[:] = 1
-    options: dict[str, Any] = {"optimizer": nn.SGD(lr), "epochs": 20, "progress": False}
+    options: dict[str, Any] = {"optimizer": nn.SGD(lr), "epochs": 40, "progress": False}
     sys.modules["annlab"].train(net, x / scale, y, loss=nn.CrossEntropy(), **options)
     return net.predict(x_new / new_scale)
 
 
 def watch_training(answer: Any, x_train: Array, y_train: Array, x_new: Array) -> tuple[Any, Any]:
     """The answer's predictions, and what its last call of `ann.train` was given."""
-    package, seen = sys.modules["annlab"], [-1.0] * 4
+    package, seen, as_given = sys.modules["annlab"], [-1.0] * 4, None
 
     def train(net: Any, x: Any, y: Any, **options: Any) -> nn.History:
+        nonlocal as_given
         first = net.parameters()[0][0]
         seen[:3] = np.abs(x).max(), np.ptp(first), getattr(options.get("optimizer"), "lr", 0.001)
         history = nn.train(net, x, y, **options)
         seen[3] = nn.accuracy(net(x), y)
+        as_given = net.predict(x_new) if np.shape(x)[1:] == x_new.shape[1:] else None
         return history
 
     vars(package)["train"] = train
     try:
-        return answer(x_train, y_train, x_new), seen
+        predictions = answer(x_train, y_train, x_new)
     finally:
         vars(package)["train"] = nn.train
+    half_scaled = 0 <= seen[0] < 100 and np.array_equal(predictions, np.asarray(as_given))
+    return predictions, [*seen, half_scaled]
 
 
 def raw_digits(rng: np.random.Generator) -> Iterator[Trial]:
     x_train, y_train, x_new, y_new = split(*flat_digits(), 0.3, rng)
-    yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (4,)), y_new)
+    yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (5,)), y_new)
 
 
 def reaches(target: float, runs: Sequence[Run]) -> tuple[bool, str]:
@@ -435,8 +439,14 @@ def reaches(target: float, runs: Sequence[Run]) -> tuple[bool, str]:
 
 def faults(runs: Sequence[Run]) -> list[bool]:
     """Are the inputs unscaled, the weights alike, the steps tiny?"""
-    largest, spread, lr, _ = runs[0].values[1]
+    largest, spread, lr, *_ = runs[0].values[1]
     return [largest > 100, spread == 0, 0 < lr < 5e-4]
+
+
+def repaired(runs: Sequence[Run]) -> tuple[bool, str]:
+    """This network can half survive unscaled new rows, but that is still a fault."""
+    reached, score = reaches(0.93, runs)
+    return reached and not runs[0].values[1][4], score
 
 
 REPAIRED_RUN = Goal(
@@ -445,7 +455,7 @@ REPAIRED_RUN = Goal(
     use=watch_training,
     returns=("predictions", "settings"),
     trials=raw_digits,
-    measure=partial(reaches, 0.93),
+    measure=repaired,
     seconds=30,
     points=2,
     mistakes=[
@@ -457,7 +467,7 @@ REPAIRED_RUN = Goal(
         ),
         Mistake(
             "constant-weights",
-            "All the hidden units still start alike.",
+            "The first layer's weights still start all alike.",
             partial(repaired_run, constant=True),
             lambda runs: faults(runs)[1],
         ),
@@ -475,6 +485,12 @@ REPAIRED_RUN = Goal(
         ),
         Mistake(
             "new-rows-not-scaled",
+            "You scale `x_train`, but give the network `x_new` as it came.",
+            partial(repaired_run, new_scale=1),
+            lambda runs: runs[0].values[1][4],
+        ),
+        Mistake(
+            "new-rows-not-scaled",
             "The network reads its training digits well, but not the new ones. Scale `x_new` just "
             "as you scale `x_train`.",
             partial(repaired_run, new_scale=255**2),
@@ -484,7 +500,7 @@ REPAIRED_RUN = Goal(
         ),
         Mistake(
             "underfitted",
-            "The three faults are gone, but the network doesn't read even its training digits "
+            "The network doesn't read even its training digits "
             "well yet. Try learning rates in steps of three, or Adam, or more epochs.",
             partial(repaired_run, lr=0.01),
             lambda runs: 0 <= runs[0].values[1][3] <= 0.97,
@@ -499,11 +515,18 @@ REPAIRED_RUN = Goal(
 
 
 def learn_despite_noise(
-    x: Array, y: Array, x_new: Array, epochs: int = 30, decay: float = 0.5, lr: float = 0.005
+    x_train: Array,
+    y_train: Array,
+    x_new: Array,
+    epochs: int = 30,
+    decay: float = 0.5,
+    lr: float = 0.005,
 ) -> Array:
     net = nn.Sequential(nn.Dense(64, 64, "he"), nn.ReLU(), nn.Dense(64, 10), seed=0)
     adam = nn.Adam(lr, weight_decay=decay)
-    nn.train(net, x, y, loss=nn.CrossEntropy(), optimizer=adam, epochs=epochs, progress=False)
+    nn.train(
+        net, x_train, y_train, loss=nn.CrossEntropy(), optimizer=adam, epochs=epochs, progress=False
+    )
     return net.predict(x_new)
 
 

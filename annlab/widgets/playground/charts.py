@@ -55,7 +55,7 @@ def neuron_at(experiment: Experiment, x: float, y: float) -> Neuron | None:
 def network(experiment: Experiment, chosen: Neuron | None) -> Chart:
     maps, xs, tall = columns(experiment, SMALL), lefts(experiment), rows(experiment)
     limits = (-0.22 * tall, xs[-1] + 1.2), (-tall * PITCH, 0.09 * tall)
-    chart = Chart("The network", "", "", *limits, equal=True, bare=True, width=2)
+    chart = Chart("The network", "", "", *limits, equal=True, bare=True, width=1.7)
     chart.pointer = "Click a neuron to see its map enlarged, and elsewhere to go back."
     middles = [-0.5 - PITCH * np.arange(values.shape[1]) for values in maps]
     for i, layer in enumerate(experiment.dense):
@@ -85,7 +85,7 @@ def outline(chart: Chart, left: float, middles: Array, colour: str, width: float
 
 def plane(experiment: Experiment, chosen: Neuron | None, show_test: bool, sharp: bool) -> Chart:
     title = "Its output" if chosen is None else f"Neuron {chosen[1] + 1} of column {chosen[0] + 1}"
-    chart = Chart(title, "x₁", "x₂", LIMITS, LIMITS, equal=True, width=1.5, grid=False)
+    chart = Chart(title, "x₁", "x₂", LIMITS, LIMITS, equal=True, width=1.3, grid=False)
     chart.pointer = "Click or drag to add points."
     maps, regression = columns(experiment, LARGE), experiment.problem.regression
     if chosen or regression:
@@ -113,7 +113,7 @@ def plane(experiment: Experiment, chosen: Neuron | None, show_test: bool, sharp:
 
 def losses(experiment: Experiment) -> Chart:
     epochs, training, test = np.array(experiment.log).T
-    chart = Chart("", "epoch", "loss", (0, max(20, epochs[-1])), width=2, ylog=True, height=170)
+    chart = Chart("", "epoch", "loss", (0, max(20, epochs[-1])), width=1.7, ylog=True, height=170)
     chart.line(epochs, training, BLUE, label="training")
     chart.line(epochs, test, RED, label="test")
     for values, colour in (training, BLUE), (test, RED):
@@ -124,7 +124,7 @@ def losses(experiment: Experiment) -> Chart:
 
 def gradients(experiment: Experiment) -> Chart:
     heights = np.nan_to_num(experiment.gradient_sizes())
-    chart = Chart("", "layer", "gradient size", (0.4, len(heights) + 0.6), (-6, 1), width=1.5)
+    chart = Chart("", "layer", "gradient size", (0.4, len(heights) + 0.6), (-6, 1), width=1.3)
     chart.ylog, chart.height = True, 170
     chart.xticks = [
         (i, str(i) if i < len(heights) else "output") for i in range(1, len(heights) + 1)

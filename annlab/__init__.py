@@ -2,14 +2,15 @@
 
     import annlab as ann
 
-Everything in `annlab.nn` is here too, as `ann.Dense` and so on. What needs more than NumPy loads on
-first use, so that the import itself stays quick.
+Everything in `annlab.nn` and `annlab.models` is here too, as `ann.Dense` and so on. What needs more
+than NumPy loads on first use, so that the import itself stays quick.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from annlab import datasets, neurons, nn
+from annlab import datasets, models, neurons, nn
+from annlab.models import *  # noqa: F403
 from annlab.neurons import (
     Adaline,
     Hebb,
@@ -46,6 +47,7 @@ __all__ = [
     "delta_update",
     "hint",
     "load",
+    "models",
     "neurons",
     "nn",
     "perceptron_update",
@@ -56,6 +58,7 @@ __all__ = [
     "widgets",
 ]
 __all__ += nn.__all__
+__all__ += models.__all__
 
 if TYPE_CHECKING:
     from annlab import checks, plots, widgets

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from annlab import nn
+from annlab import models, nn
 from annlab.files import write_whole
 from annlab.nn.layer import array_slots, settings
 
@@ -32,13 +32,14 @@ def describe(thing: Any) -> Any:
     if callable(thing) and hasattr(thing, "__name__"):
         return {"function": thing.__name__}
     if hasattr(thing, "forward"):
-        chosen = settings(thing)
-        if missing := inspect.signature(type(thing)).parameters.keys() - {*chosen, "seed"}:
+        chosen, arguments = settings(thing), inspect.signature(type(thing)).parameters
+        if missing := arguments.keys() - {*chosen, "seed"}:
             raise TypeError(
-                f"{type(thing).__name__} can't be saved until it keeps its argument {missing.pop()} "
-                "in an attribute of the same name"
+                f"{type(thing).__name__} can't be saved until it keeps its argument "
+                f"{missing.pop()} in an attribute of the same name"
             )
-        inner = chosen.pop("layers", ())
+        starred = (one.name for one in arguments.values() if one.kind is one.VAR_POSITIONAL)
+        inner = chosen.pop(next(starred, "layers"), ())  # *layers, or Reshape's *shape
         return {
             "class": type(thing).__name__,
             "layers": [describe(layer) for layer in inner],
@@ -71,8 +72,10 @@ def build(description: Any, known: dict[str, Any]) -> Any:
 
 def built_in() -> dict[str, Any]:
     functions = "sigmoid", "sigmoid_grad", "bipolar_sigmoid", "tanh", "relu", "leaky_relu"
-    layers = [name for name in nn.__all__ if hasattr(getattr(nn, name), "forward")]
-    return {name: getattr(nn, name) for name in (*functions, *layers)}
+    public = {name: getattr(part, name) for part in (nn, models) for name in part.__all__}
+    return {
+        name: one for name, one in public.items() if name in functions or hasattr(one, "forward")
+    }
 
 
 def ingredients(thing: Any) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from annlab.nn.activations import (
     Tanh,
 )
 from annlab.nn.autograd import Value
-from annlab.nn.dense import Dense, Flatten
+from annlab.nn.convolution import Conv2D
+from annlab.nn.dense import Dense, Flatten, Reshape
+from annlab.nn.detection import precision, recall, roc_auc, roc_curve
 from annlab.nn.dropout import Dropout
 from annlab.nn.functions import (
     binary_cross_entropy,
@@ -32,31 +34,40 @@ from annlab.nn.history import History
 from annlab.nn.layer import Layer, ShapeError
 from annlab.nn.losses import MSE, BinaryCrossEntropy, CrossEntropy, Loss
 from annlab.nn.metrics import accuracy, confusion_matrix
+from annlab.nn.noise import Noise, add_noise
 from annlab.nn.normalisation import BatchNorm
 from annlab.nn.optimisers import SGD, Adam, Optimizer, cosine_decay
+from annlab.nn.pooling import AvgPool2D, GlobalAvgPool2D, MaxPool2D, Upsample2D
 from annlab.nn.sequential import Residual, Sequential
 from annlab.nn.training import Diverged, train
+from annlab.nn.windows import conv_output_size
 
 __all__ = [
     "MSE",
     "SGD",
     "Activation",
     "Adam",
+    "AvgPool2D",
     "BatchNorm",
     "BinaryCrossEntropy",
     "BipolarSigmoid",
+    "Conv2D",
     "CrossEntropy",
     "Dense",
     "Diverged",
     "Dropout",
     "Flatten",
+    "GlobalAvgPool2D",
     "History",
     "Identity",
     "Layer",
     "LeakyReLU",
     "Loss",
+    "MaxPool2D",
+    "Noise",
     "Optimizer",
     "ReLU",
+    "Reshape",
     "Residual",
     "Sequential",
     "ShapeError",
@@ -64,18 +75,25 @@ __all__ = [
     "Softmax",
     "Step",
     "Tanh",
+    "Upsample2D",
     "Value",
     "accuracy",
+    "add_noise",
     "binary_cross_entropy",
     "bipolar_sigmoid",
     "confusion_matrix",
+    "conv_output_size",
     "cosine_decay",
     "cross_entropy",
     "gradient_check",
     "leaky_relu",
     "mse",
     "one_hot",
+    "precision",
+    "recall",
     "relu",
+    "roc_auc",
+    "roc_curve",
     "sigmoid",
     "sigmoid_grad",
     "softmax",

@@ -1,4 +1,6 @@
-"""The fully connected layer, and the flattening that lets images into it."""
+"""The fully connected layer, and the reshaping that lets images into it and out again."""
+
+import math
 
 import numpy as np
 
@@ -65,3 +67,25 @@ class Flatten(Layer):
 
     def backward(self, grad_out: Array) -> Array:
         return np.asarray(grad_out).reshape(self._shape)
+
+
+class Reshape(Flatten):
+    """Give each sample this `shape`: Reshape(1, 28, 28) turns rows of 784 back into images."""
+
+    def __init__(self, *shape: int) -> None:
+        sizes = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple | list) else shape
+        self.shape = tuple(whole_number(size, "each size of one sample") for size in sizes)
+        if not self.shape:
+            raise ValueError("Reshape needs the shape of one sample, such as Reshape(1, 28, 28)")
+
+    def forward(self, x: Array) -> Array:
+        rows = super().forward(x)
+        if rows.shape[1] != math.prod(self.shape):
+            raise ShapeError(
+                f"{self} takes {math.prod(self.shape)} values for each sample, but shape "
+                f"{self._shape} has {rows.shape[1]}: change it, or the layer before it"
+            )
+        return rows.reshape(len(rows), *self.shape)
+
+    def __repr__(self) -> str:
+        return f"Reshape({', '.join(map(str, self.shape))})"

@@ -150,7 +150,7 @@ def settings(layer: Any) -> dict[str, Any]:
     return {name: vars(layer)[name] for name in names if name in vars(layer)}
 
 
-def whole_number(value: int, name: str) -> int:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number, 1 or more, not {value!r}")
+def whole_number(value: int, name: str, least: int = 1) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
     return int(value)

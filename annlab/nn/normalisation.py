@@ -4,7 +4,7 @@ import numpy as np
 
 from annlab.arrays import Floats, as_floats
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
-from annlab.nn.speed import column_sums
+from annlab.nn.layout import channel_sums, per_channel
 
 
 class BatchNorm(Layer):
@@ -30,28 +30,38 @@ class BatchNorm(Layer):
 
     def forward(self, x: Floats) -> Floats:
         x = as_floats(x)
-        if x.shape[1:] != (self.features,):
-            raise ShapeError(f"{self} takes {self.features} features but got shape {x.shape}")
-        n = len(x)
-        self._from_batch = self.training and n > 1  # a single sample has no spread to measure
-        mean = column_sums(x) / n if self._from_batch else self.running_mean
-        centred = x - mean
-        var = column_sums(centred * centred) / n if self._from_batch else self.running_var
+        if x.ndim not in (2, 4) or x.shape[1] != self.features:
+            remedy = (
+                f"make it BatchNorm({x.shape[1]})" if x.ndim in (2, 4) else "give it rows or images"
+            )
+            raise ShapeError(
+                f"{self} takes {self.features} features but got shape {x.shape}: {remedy}"
+            )
+        n = x.size // self.features
+        self._from_batch = self.training and n > 1  # a single value has no spread to measure
+        mean = channel_sums(x) / n if self._from_batch else self.running_mean
+        centred = x - per_channel(mean, x)
+        var = channel_sums(centred * centred) / n if self._from_batch else self.running_var
         if self._from_batch:
             keep = 1 - self.momentum
             self.running_mean = keep * self.running_mean + self.momentum * mean
             self.running_var = keep * self.running_var + self.momentum * var * n / (n - 1)
         self._spread = np.sqrt(var + self.eps)
-        self._standard: Floats = centred / self._spread
-        return self._standard * self.weight + self.bias
+        self._standard: Floats = centred / per_channel(self._spread, x)
+        y: Floats = self._standard * per_channel(self.weight, x) + per_channel(self.bias, x)
+        return y
 
     def backward(self, grad_out: Floats) -> Floats:
         grad = np.asarray(grad_out)
-        self.grad_bias = column_sums(grad)
-        self.grad_weight = column_sums(grad * self._standard)
+        self.grad_bias = channel_sums(grad)
+        self.grad_weight = channel_sums(grad * self._standard)
         if self._from_batch:
             # Shifting or stretching the whole batch would be undone, so take out those two parts.
-            n = len(grad)
-            grad = grad - self.grad_bias / n - self._standard * (self.grad_weight / n)
-        grad_in: Floats = grad * (self.weight / self._spread)
+            n = grad.size // self.features
+            grad = (
+                grad
+                - per_channel(self.grad_bias / n, grad)
+                - self._standard * per_channel(self.grad_weight / n, grad)
+            )
+        grad_in: Floats = grad * per_channel(self.weight / self._spread, grad)
         return grad_in

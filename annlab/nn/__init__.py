@@ -1,4 +1,7 @@
-"""Networks of layers, and how they learn. Start reading at layer.py, dense.py and epoch.py."""
+"""Networks of layers, and how they learn. Start reading at layer.py, dense.py and epoch.py.
+
+For images, go on to convolution.py and pooling.py.
+"""
 
 from annlab.nn.activations import (
     Activation,

@@ -39,7 +39,7 @@ class Sigmoid(Layer):
         return self._y
 
     def backward(self, grad_out: Floats) -> Floats:
-        return grad_out * self._y * (1 - self._y)
+        return (1 - self._y) * self._y * grad_out
 
 
 class BipolarSigmoid(Layer):

@@ -7,13 +7,22 @@ import numpy as np
 from annlab.arrays import Floats, as_floats
 from annlab.nn.initialisers import INITIALISERS, known_initialiser
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
-from annlab.nn.layout import from_rows, to_rows
-from annlab.nn.windows import Size, Windows, as_images, checked_size, pair
+from annlab.nn.layout import channel_sums, in_row_order, per_channel
+from annlab.nn.patches import Patches
+from annlab.nn.windows import Size, as_images, checked_size, pair, windows_for
 
 
 class Conv2D(Layer):
-    """A Dense layer for one patch, applied to every patch."""
+    """A Dense layer for one patch, applied to every patch of the image.
 
+        y[n, k, i, j] = sum(weight[k] * the patch of x[n] at place (i, j)) + bias[k]
+
+    `weight` has shape (out_channels, in_channels, height, width), and the padding is zeros. A
+    kernel is used at every place, so its gradient is the sum of all the patches, each times its
+    output's gradient. A pixel lies in several patches, and gets a share from each of their outputs.
+    """
+
+    spatial = True
     parameter_names = ("weight", "bias")
     weight = Parameter()
     bias = Parameter()
@@ -47,25 +56,17 @@ class Conv2D(Layer):
         x = as_images(x, self)
         if x.shape[1] != self.in_channels:
             raise ShapeError(self.complaint(x.shape))
-        self._windows = w = Windows(self, x.shape, self.kernel_size, self.stride, self.padding)
-        cells = [to_rows(cell) for cell in w.cells(w.pad(x))]
-        self._patches = np.stack(cells, axis=2).reshape(w.rows, -1, w.columns * len(x))
-        y = self.weight.reshape(self.out_channels, -1) @ self._patches + self.bias[:, None]
-        return from_rows(y.reshape(w.rows, -1, w.columns, len(x)))
+        windows = windows_for(self, x, self.kernel_size, self.stride, self.padding)
+        self._patches = Patches(x, windows)
+        y = self._patches.times(self.weight)
+        y += per_channel(self.bias, y)
+        return y
 
     def backward(self, grad_out: Floats) -> Floats:
-        w = self._windows
-        grad = to_rows(as_floats(grad_out)).reshape(w.rows, self.out_channels, -1)
-        self.grad_weight = (grad @ self._patches.mT).sum(axis=0).reshape(self.weight.shape)
-        self.grad_bias = grad.sum(axis=(0, 2))
-        if not self.input_gradient_needed:
-            return grad_out
-        shares = self.weight.reshape(self.out_channels, -1).T @ grad
-        shares = shares.reshape(w.rows, self.in_channels, -1, w.columns, w.shape[0])
-        grad_in = w.canvas(shares.dtype)
-        for k, cell in enumerate(w.cells(grad_in)):
-            cell += from_rows(shares[:, :, k])
-        return w.crop(grad_in)
+        grad = in_row_order(as_floats(grad_out))
+        self.grad_weight = self._patches.weighted_sum(grad)
+        self.grad_bias = channel_sums(grad)
+        return self._patches.spread(grad, self.weight) if self.input_gradient_needed else grad
 
     def complaint(self, shape: tuple[int, ...]) -> str:
         remedy = f"give it in_channels={shape[1]}"

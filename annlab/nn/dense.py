@@ -7,6 +7,7 @@ import numpy as np
 from annlab.arrays import Array
 from annlab.nn.initialisers import INITIALISERS, known_initialiser
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
+from annlab.nn.layout import flattened, ordered_like
 from annlab.nn.speed import add_to_rows, column_sums, product
 
 
@@ -61,12 +62,11 @@ class Flatten(Layer):
     """Lay each sample out in one row: (n, channels, height, width) becomes (n, features)."""
 
     def forward(self, x: Array) -> Array:
-        x = np.asarray(x)
-        self._shape = x.shape
-        return x.reshape(len(x), -1)
+        self._x = np.asarray(x)
+        return flattened(self._x)
 
     def backward(self, grad_out: Array) -> Array:
-        return np.asarray(grad_out).reshape(self._shape)
+        return ordered_like(self._x, np.asarray(grad_out).reshape(self._x.shape))
 
 
 class Reshape(Flatten):
@@ -83,7 +83,7 @@ class Reshape(Flatten):
         if rows.shape[1] != math.prod(self.shape):
             raise ShapeError(
                 f"{self} takes {math.prod(self.shape)} values for each sample, but shape "
-                f"{self._shape} has {rows.shape[1]}: change it, or the layer before it"
+                f"{self._x.shape} has {rows.shape[1]}: change it, or the layer before it"
             )
         return rows.reshape(len(rows), *self.shape)
 

@@ -1,18 +1,18 @@
 """The inner loop of training: for each batch, forward, slope of the loss, backward, step."""
 
 import math
-from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, as_numbers, as_samples
-from annlab.nn.layer import Layer, Mode, parameter_slots, walk, whole_number
-from annlab.nn.losses import Loss
+from annlab.nn.layer import walk, whole_number
+from annlab.nn.losses import MSE, Loss
 from annlab.nn.optimisers import Optimizer
 from annlab.nn.sequential import Sequential
+from annlab.nn.shortcuts import is_ours, shortcuts
 
 
 class Score(NamedTuple):
@@ -44,10 +44,19 @@ class Task:
                 f"{loss.includes.lower()} itself. Remove that last layer"
             )
         self.shape = len(self.x), *net(self.x[:2]).shape[1:]
-        self.y = loss.checked(y, self.shape)
+        # An autoencoder's targets are its inputs, which our own layers never change: fetch once.
+        self.copying = (
+            y is x
+            and type(loss) is MSE
+            and self.shape == self.x.shape
+            and all(map(is_ours, walk(net)))
+        )
+        self.y = self.x if self.copying else loss.checked(y, self.shape)
 
     def take(self, rows: Array) -> tuple[Array, Array]:
         x = self.x.take(rows, axis=0).astype(np.float32, copy=False)
+        if self.copying:
+            return x, x
         t = self.loss.targets(self.y.take(rows, axis=0), self.shape)
         return x, t.astype(np.float32, copy=False)
 
@@ -75,41 +84,13 @@ class Task:
         batch_size = whole_number(batch_size, "batch_size")
         numbers = batch_size * (self.x[0].size + 4 * math.prod(self.shape[1:]))
         batches = min(100, max(1, 2**19 // numbers))
-        net, slope, step = self.net, self.loss.slope, optimizer.step
-        with shortcuts(net, optimizer) as learners:
+        net, step = self.net, optimizer.step
+        with shortcuts(net, self.loss, optimizer.attach(net, np.float32)) as forward_and_backward:
             for first in range(0, len(order), batches * batch_size):
                 x, t = self.take(order[first : first + batches * batch_size])
                 outputs = []
                 for start in range(0, len(x), batch_size):
-                    outputs.append(net.forward(x[start : start + batch_size]))
-                    learners.backward(slope(outputs[-1], t[start : start + batch_size]))
+                    batch = slice(start, start + batch_size)
+                    outputs.append(forward_and_backward(x[batch], t[batch]))
                     step(net, lr_factor())
                 yield self.score(np.concatenate(outputs) if batches > 1 else outputs[0], t)
-
-
-@contextmanager
-def shortcuts(net: Sequential, optimizer: Optimizer) -> Iterator[Sequential]:
-    """Put `net` in training mode, and give the part of it that the backward pass must visit."""
-    flat = optimizer.attach(net, np.float32)
-    plain = type(net).backward is Sequential.backward
-    first = next(i for i, layer in enumerate(net) if parameter_slots(layer))
-    learners = net[first:] if plain and first else net
-    # The shortcuts need float32 throughout, and a backward that expects them: our own layers.
-    layers = list(walk(net))
-    ours = [one for one in layers if type(one).__module__.startswith("annlab.")]
-    lent: list[Layer] = []
-    try:
-        if len(ours) == len(layers):
-            for layer, name, _, _, space in flat.slots:
-                lent.append(layer)
-                layer.gradient_space = {**layer.gradient_space, name: space}
-                vars(layer)[name] = np.asarray(getattr(layer, name), np.float32)
-        if plain and any(net[first] is one for one in ours):
-            lent.append(net[first])
-            net[first].input_gradient_needed = False
-        with Mode(layers, training=True), np.errstate(all="ignore"):  # the caller watches the loss
-            yield learners
-    finally:
-        for layer in lent:
-            vars(layer).pop("gradient_space", None)
-            vars(layer).pop("input_gradient_needed", None)

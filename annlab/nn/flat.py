@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from annlab.arrays import Array
 from annlab.nn.layer import parameter_slots
 from annlab.nn.speed import aligned_zeros
 
@@ -22,8 +23,8 @@ class FlatParameters:
             raise ValueError("this network has no parameters to learn: give it a Dense layer")
         found.sort(key=lambda slot: slot[2].ndim < 2)
         dtype = dtype or np.result_type(np.float32, *(value for *_, value in found))
-        self.values = aligned_zeros(sum(value.size for *_, value in found), dtype)
-        self.gradients = aligned_zeros(len(self.values), dtype)
+        self.values = aligned_zeros((sum(value.size for *_, value in found),), dtype)
+        self.gradients = aligned_zeros(self.values.shape, dtype)
         np.concatenate([value.ravel() for *_, value in found], out=self.values)
         self.n_weights = sum(value.size for *_, value in found if value.ndim >= 2)
         self.slots, start = [], 0
@@ -32,6 +33,11 @@ class FlatParameters:
             view, space = (a[part].reshape(value.shape) for a in (self.values, self.gradients))
             setattr(layer, name, view)
             self.slots.append((layer, name, f"grad_{name}", view, space))
+
+    def set_gradients(self, gradients: Array) -> None:
+        self.gradients[...] = gradients
+        for layer, _, grad_name, _, space in self.slots:
+            setattr(layer, grad_name, space)
 
     def collect(self) -> None:
         """Bring in any parameter or gradient that has been put somewhere else."""

@@ -26,6 +26,7 @@ class Layer:
 
     training = True  # False while predicting, for layers that then behave differently
     layers: Sequence[Any] = ()  # those inside this one
+    spatial = False  # whether it works on images, whose feature maps take a lot of memory
     state_names: Sequence[str] = ()  # arrays that are saved, but not learned from a gradient
 
     # Two shortcuts, which training switches on and off again.
@@ -86,9 +87,11 @@ class Parameter:
     def __get__(self, layer: Layer | None, owner: type) -> Any:
         if layer is None:
             return self
-        if self.name not in layer.__dict__:
+        try:
+            return layer.__dict__[self.name]
+        except KeyError:
             layer.initialise(np.random.default_rng())
-        return layer.__dict__[self.name]
+            return layer.__dict__[self.name]
 
     def __set__(self, layer: Any, value: ArrayLike) -> None:
         array, shape = np.asarray(value), layer.shapes[self.name]

@@ -4,11 +4,13 @@ import numpy as np
 
 from annlab.arrays import Floats, as_floats
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
-from annlab.nn.layout import channel_sums, per_channel
+from annlab.nn.layout import channel_sums, in_row_order, per_channel
 
 
 class BatchNorm(Layer):
     """Standardise each feature over the batch, then multiply by `weight` and add `bias`.
+
+    In images each channel is one feature, measured over all of its pixels in the batch.
 
     Prediction uses running averages of the batches' means and variances instead, so that a
     sample's output doesn't depend on what it is batched with.
@@ -37,31 +39,32 @@ class BatchNorm(Layer):
             raise ShapeError(
                 f"{self} takes {self.features} features but got shape {x.shape}: {remedy}"
             )
-        n = x.size // self.features
+        x, n = in_row_order(x), x.size // self.features
         self._from_batch = self.training and n > 1  # a single value has no spread to measure
         mean = channel_sums(x) / n if self._from_batch else self.running_mean
-        centred = x - per_channel(mean, x)
-        var = channel_sums(centred * centred) / n if self._from_batch else self.running_var
+        self._centred = centred = x - per_channel(mean, x)
+        var = channel_sums(centred, centred) / n if self._from_batch else self.running_var
         if self._from_batch:
             keep = 1 - self.momentum
             self.running_mean = keep * self.running_mean + self.momentum * mean
             self.running_var = keep * self.running_var + self.momentum * var * n / (n - 1)
         self._spread = np.sqrt(var + self.eps)
-        self._standard: Floats = centred / per_channel(self._spread, x)
-        y: Floats = self._standard * per_channel(self.weight, x) + per_channel(self.bias, x)
+        y: Floats = centred * per_channel(self.weight / self._spread, x)
+        y += per_channel(self.bias, x)
         return y
 
     def backward(self, grad_out: Floats) -> Floats:
-        grad = np.asarray(grad_out)
+        grad = in_row_order(as_floats(grad_out))
         self.grad_bias = channel_sums(grad)
-        self.grad_weight = channel_sums(grad * self._standard)
-        if self._from_batch:
-            # Shifting or stretching the whole batch would be undone, so take out those two parts.
-            n = grad.size // self.features
-            grad = (
-                grad
-                - per_channel(self.grad_bias / n, grad)
-                - self._standard * per_channel(self.grad_weight / n, grad)
-            )
-        grad_in: Floats = grad * per_channel(self.weight / self._spread, grad)
+        self.grad_weight = channel_sums(grad, self._centred) / self._spread
+        scale = per_channel(self.weight / self._spread, grad)
+        if not self._from_batch:
+            return grad * scale
+        # Shifting or stretching the whole batch would be undone, so take out those two parts.
+        n = grad.size // self.features
+        shift, stretch = self.grad_bias / n, self.grad_weight / (n * self._spread)
+        grad_in: Floats = self._centred * per_channel(-stretch, grad)
+        grad_in -= per_channel(shift, grad)
+        grad_in += grad
+        grad_in *= scale
         return grad_in

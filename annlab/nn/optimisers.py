@@ -40,9 +40,9 @@ class Optimizer:
         if flat is None or flat.network is not network or (dtype and flat.values.dtype != dtype):
             flat = self.flat = FlatParameters(network, dtype)
             self.steps = 0
-            size, kind = len(flat.values), flat.values.dtype
-            self.memories = [aligned_zeros(size, kind) for _ in range(self.n_memories)]
-            arrays, out = (flat.gradients, *self.memories), aligned_zeros(BLOCK, kind)
+            shape, kind = flat.values.shape, flat.values.dtype
+            self.memories = [aligned_zeros(shape, kind) for _ in range(self.n_memories)]
+            arrays, out = (flat.gradients, *self.memories), aligned_zeros((BLOCK,), kind)
             self.blocks = []
             for start in range(0, len(flat.values), BLOCK):
                 grad, *memories = (array[start : start + BLOCK] for array in arrays)

@@ -1,19 +1,22 @@
 """Making images smaller, by keeping one number for each window, and larger again."""
 
+import math
+
 import numpy as np
 
-from annlab.arrays import Floats, as_floats
+from annlab.arrays import Array, Floats, as_floats
 from annlab.nn.layer import Layer
 from annlab.nn.layout import blank_images, in_row_order
-from annlab.nn.windows import Size, Windows, as_images, checked_size, pair
+from annlab.nn.windows import Size, as_images, checked_size, known_windows, pair, windows_for
 
 
-def combine(operation: np.ufunc, cells: list[Floats]) -> Floats:
-    """The sum or the maximum of some arrays, element by element."""
-    result: Floats = operation(*cells[:2]) if len(cells) > 1 else cells[0].copy("K")
-    for cell in cells[2:]:
-        operation(result, cell, out=result)
-    return result
+def keep_first(wins: Array) -> Array:
+    """Leave only the first True along axis 0."""
+    taken = wins[0].copy("K")
+    for cell in wins[1:]:
+        cell &= ~taken
+        taken |= cell
+    return wins
 
 
 class MaxPool2D(Layer):
@@ -34,20 +37,15 @@ class MaxPool2D(Layer):
 
     def forward(self, x: Floats) -> Floats:
         x = as_images(x, self)
-        self._windows = Windows(self, x.shape, self.size, self.stride or self.size, self.padding)
-        self._cells = self._windows.cells(self._windows.pad(x, fill=-np.inf))
-        self._y = combine(np.maximum, self._cells)
-        return self._y
+        self._windows = windows_for(self, x, self.size, self.stride or self.size, self.padding)
+        self._cells = self._windows.gather(x, fill=-np.inf)
+        y: Floats = self._cells.max(axis=0)
+        self._y = y
+        return y
 
     def backward(self, grad_out: Floats) -> Floats:
-        grad = in_row_order(as_floats(grad_out))
-        grad_in = self._windows.canvas(grad.dtype)
-        undecided = np.ones_like(grad, dtype=bool)
-        for cell, grad_cell in zip(self._cells, self._windows.cells(grad_in), strict=True):
-            wins = (cell == self._y) & undecided
-            undecided ^= wins
-            grad_cell += grad * wins
-        return self._windows.crop(grad_in)
+        winners = keep_first(self._cells == self._y)
+        return self._windows.scatter(winners * in_row_order(as_floats(grad_out)))
 
 
 class AvgPool2D(Layer):
@@ -59,18 +57,13 @@ class AvgPool2D(Layer):
 
     def forward(self, x: Floats) -> Floats:
         x = as_images(x, self)
-        self._windows = Windows(self, x.shape, self.size, self.stride or self.size, 0)
-        cells = self._windows.cells(in_row_order(x))
-        return combine(np.add, cells) / len(cells)
+        self._windows = windows_for(self, x, self.size, self.stride or self.size)
+        means: Floats = self._windows.gather(x).mean(axis=0)
+        return means
 
     def backward(self, grad_out: Floats) -> Floats:
-        grad = in_row_order(as_floats(grad_out))
-        grad_in = self._windows.canvas(grad.dtype)
-        cells = self._windows.cells(grad_in)
-        share = grad / len(cells)
-        for cell in cells:
-            cell += share
-        return grad_in
+        share = in_row_order(as_floats(grad_out)) / math.prod(self._windows.size)
+        return self._windows.scatter(share[None])
 
 
 class GlobalAvgPool2D(Layer):
@@ -92,17 +85,18 @@ class GlobalAvgPool2D(Layer):
 class Upsample2D(Layer):
     """Repeat each pixel `factor` times, down and across. Its gradient is the sum of its copies'."""
 
+    spatial = True
+
     def __init__(self, factor: Size) -> None:
         self.factor = checked_size(factor, "factor")
 
     def forward(self, x: Floats) -> Floats:
         x = in_row_order(as_images(x, self))
         (n, channels, height, width), (down, across) = x.shape, pair(self.factor)
-        y = blank_images((n, channels, height * down, width * across), x.dtype)
-        self._windows = Windows(self, y.shape, self.factor, self.factor, 0)
-        for cell in self._windows.cells(y):
-            cell[...] = x
-        return y
+        larger = n, channels, height * down, width * across
+        self._windows = known_windows(larger, self.factor, self.factor, 0)
+        return self._windows.scatter(x[None])
 
     def backward(self, grad_out: Floats) -> Floats:
-        return combine(np.add, self._windows.cells(as_floats(grad_out)))
+        grad_in: Floats = self._windows.gather(as_floats(grad_out)).sum(axis=0)
+        return grad_in

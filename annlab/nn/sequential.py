@@ -1,6 +1,7 @@
 """Networks: layers that are made of other layers."""
 
 import copy
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike
 from annlab.arrays import Array, all_finite, as_numbers, as_samples
 from annlab.nn.layer import Layer, Mode, ShapeError, initialise, parameter_slots, walk
 from annlab.nn.metrics import predicted_classes
+
+IMAGES_AT_ONCE = 64  # enough for long runs in memory, and few enough to stay in the cache
 
 
 class Sequential(Layer):
@@ -24,6 +27,7 @@ class Sequential(Layer):
             layers = tuple(layers[0])
         self.layers = tuple(distinct(layers))
         self._all = list(walk(self))
+        self.spatial = any(getattr(layer, "spatial", False) for layer in self._all)
         if seed is not None:
             initialise(self, seed)
 
@@ -45,9 +49,12 @@ class Sequential(Layer):
         return grad_out
 
     def __call__(self, x: ArrayLike) -> Array:
-        """The outputs for any number of rows, a few hundred at a time so that memory stays low."""
+        """The outputs for any number of rows, a part at a time so that memory stays low."""
         x = as_samples(x)
-        rows = min(4096, max(32, 2**19 // x[0].size))
+        if self.spatial:
+            rows = min(IMAGES_AT_ONCE, max(1, 2**16 // math.prod(x.shape[2:])))
+        else:
+            rows = min(4096, max(32, 2**19 // x[0].size))
         with Mode(self._all, training=False):
             outputs = first = self.forward(x[:rows].astype(np.float32, copy=False))
             if len(x) > rows:

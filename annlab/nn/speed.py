@@ -1,5 +1,6 @@
 """Quicker ways to do plain things. Each docstring starts with what it stands for."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -17,11 +18,34 @@ def zeros(length: int, dtype: np.dtype) -> Array:
     return np.zeros(length, dtype)
 
 
-def aligned_zeros(length: int, dtype: np.dtype) -> Array:
-    """np.zeros, starting on a 64-byte boundary, from which a processor reads fastest."""
-    room = np.zeros(length + 64, dtype)
-    skip = -room.ctypes.data % 64 // room.itemsize
-    return room[skip : skip + length]
+def aligned_empty(shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    """np.empty, starting on a 64-byte boundary, from which a processor reads fastest."""
+    size = math.prod(shape)
+    if size < 8192:  # finding the boundary would take longer than it saves
+        return np.empty(shape, dtype)
+    room = np.empty(size + 64, dtype)
+    return np.ndarray(shape, dtype, room, offset=-room.ctypes.data % 64)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    """np.zeros, in the same way. Clearing bytes is quicker than writing floats."""
+    array = aligned_empty(shape, dtype)
+    array.view(np.uint8).fill(0)
+    return array
+
+
+class Unbuffered:
+    """`with Unbuffered():` changes no result, and makes arithmetic on views twice as quick.
+
+    NumPy copies the runs of a sliced or broadcast array into a buffer, to work on 8,192 numbers at
+    once. For runs of a few hundred the copying costs more than it saves.
+    """
+
+    def __enter__(self) -> None:
+        self.usual = np.setbufsize(256)
+
+    def __exit__(self, *exception: object) -> None:
+        np.setbufsize(self.usual)
 
 
 def positive_part(x: Array) -> Array:
@@ -39,10 +63,26 @@ def product(a: Array, b: Array, out: Array | None = None) -> Array:
     if len(a) * b.shape[1] <= 4096:
         result = a.dot(b, out)  # starts soonest, but clears its output first
     elif len(b) == 1 and b.size > 256:
-        result = np.multiply(a, b, out)  # a column times a row has nothing to add up
+        with Unbuffered():
+            result = np.multiply(a, b, out)  # a column times a row has nothing to add up
     else:
         result = (np.dot if len(b) == 1 else np.matmul)(a, b, out)
     return result
+
+
+def stacked_product(a: Array, stack: Array, out: Array | None = None) -> Array:
+    """a @ stack, for one small matrix and a stack of wide ones.
+
+    Up to a million multiplications, OpenBLAS uses the numbers where they lie. Beyond that it first
+    copies them, which doesn't pay for a small `a`. So take the columns a few at a time.
+    """
+    a, width = np.ascontiguousarray(a), stack.shape[2]
+    if out is None:
+        out = aligned_empty((len(stack), len(a), width), np.result_type(a, stack))
+    step = 10**6 // a.size // 128 * 128 or width
+    for start in range(0, width, step):
+        np.matmul(a, stack[..., start : start + step], out[..., start : start + step])
+    return out
 
 
 def add_to_rows(table: Array, row: Array) -> Array:

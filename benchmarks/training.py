@@ -17,20 +17,27 @@ import torch
 from sklearn.neural_network import MLPClassifier
 
 import annlab as ann
+from annlab.nn.layer import walk
 
 TORCH_LAYERS = {
     ann.Dense: lambda layer: torch.nn.Linear(layer.inputs, layer.outputs),
-    ann.BatchNorm: lambda layer: torch.nn.BatchNorm1d(layer.features),
+    ann.Conv2D: lambda layer: torch.nn.Conv2d(
+        layer.in_channels, layer.out_channels, layer.kernel_size, layer.stride, layer.padding
+    ),
+    ann.MaxPool2D: lambda layer: torch.nn.MaxPool2d(layer.size, layer.stride, layer.padding),
+    ann.Upsample2D: lambda layer: torch.nn.Upsample(scale_factor=layer.factor),
     ann.Dropout: lambda layer: torch.nn.Dropout(layer.rate),
 }
 
 
-def to_torch(net):
+def to_torch(net, x):
     def convert(layer):
+        if isinstance(layer, ann.BatchNorm):
+            return (torch.nn.BatchNorm2d if x.ndim == 4 else torch.nn.BatchNorm1d)(layer.features)
         same_name = getattr(torch.nn, type(layer).__name__, None)
         return TORCH_LAYERS.get(type(layer), lambda _: same_name())(layer)
 
-    return torch.nn.Sequential(*map(convert, net))
+    return torch.nn.Sequential(*(convert(layer) for layer in walk(net) if not layer.layers))
 
 
 def mlp(sizes, activation=ann.ReLU, extra=lambda width: []):
@@ -66,7 +73,7 @@ def epoch_runners(net, x, y, batch, adam, epochs):
     options = {"optimizer": optimizer, "epochs": epochs, "batch_size": batch, "progress": False}
     loss = ann.CrossEntropy() if classify else ann.MSE()
 
-    model, inputs, targets = to_torch(net), torch.from_numpy(x), torch.from_numpy(y)
+    model, inputs, targets = to_torch(net, x), torch.from_numpy(x), torch.from_numpy(y)
     stepper = (torch.optim.Adam if adam else torch.optim.SGD)(model.parameters(), lr=optimizer.lr)
     criterion = torch.nn.CrossEntropyLoss() if classify else torch.nn.MSELoss()
 
@@ -138,7 +145,7 @@ def sweep():
 
 
 def inference_times(net, x, calls):
-    model, tensor = to_torch(net).eval(), torch.from_numpy(x)
+    model, tensor = to_torch(net, x).eval(), torch.from_numpy(x)
 
     def with_annlab():
         for _ in range(calls):

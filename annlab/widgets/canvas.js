@@ -15,18 +15,24 @@ function setText(node, text) {
 }
 
 // Reports presses and drags on `view.canvas`, by mouse, finger or keyboard, as fractions of the box.
+// On a chart that follows hovering, every move inside the box counts as a drag.
 function listen(view, report, repaint) {
   const { canvas } = view;
   const onPointer = (kind) => (event) => {
     if (!view.box) return;
     const { left, top, width, height } = view.box;
-    const at = [(event.offsetX - left) / width, 1 - (event.offsetY - top) / height];
+    const locate = (move) => [(move.offsetX - left) / width, 1 - (move.offsetY - top) / height];
+    const inside = view.chart.pointer && locate(event).every((f) => f === clamp(f));
     if (kind === "down") {
-      if (!view.chart.pointer || event.button || at.some((f) => f !== clamp(f))) return;
+      if (!inside || event.button) return;
       canvas.setPointerCapture(event.pointerId);
       view.cursor = null;
     }
-    if (canvas.hasPointerCapture(event.pointerId)) report(kind, at.map(clamp));
+    const hovering = kind === "drag" && inside && view.chart.follows === "hover";
+    if (!hovering && !canvas.hasPointerCapture(event.pointerId)) return;
+    // A busy browser merges several moves into one event.
+    const moves = view.chart.follows === "stroke" ? event.getCoalescedEvents?.() : null;
+    for (const move of moves?.length ? moves : [event]) report(kind, locate(move).map(clamp));
   };
   canvas.addEventListener("pointerdown", onPointer("down"));
   canvas.addEventListener("pointermove", onPointer("drag"));
@@ -43,7 +49,7 @@ function listen(view, report, repaint) {
       report("down", from);
       if (arrow) report("drag", view.cursor);
       report("up", view.cursor);
-    }
+    } else if (view.chart.follows === "hover") report("drag", view.cursor);
     repaint();
   });
   canvas.addEventListener("blur", () => {
@@ -79,10 +85,14 @@ function render({ model, el }) {
   }
 
   // While Python is busy with one position of a drag, only the newest of the rest is kept.
+  // A stroke must lose none, so its `earlier` points travel with the newest.
   function report(index, kind, at) {
-    const { xlim, ylim } = views[index].chart;
+    const { xlim, ylim, follows } = views[index].chart;
     const [x, y] = [xlim, ylim].map(([low, high], axis) => low + at[axis] * (high - low));
     const message = { type: "pointer", kind, chart: index, x, y };
+    if (kind === "drag" && heldDrag?.chart === index && follows === "stroke") {
+      message.earlier = [...(heldDrag.earlier ?? []), [heldDrag.x, heldDrag.y]];
+    }
     if (kind === "drag" && unanswered.pointer) return void (heldDrag = message);
     if (heldDrag && kind !== "drag") send(heldDrag);
     heldDrag = null;

@@ -1,10 +1,13 @@
-"""The fully connected layer, and the flattening that lets images into it."""
+"""The fully connected layer, and the reshaping that lets images into it and out again."""
+
+import math
 
 import numpy as np
 
 from annlab.arrays import Array
 from annlab.nn.initialisers import INITIALISERS, known_initialiser
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
+from annlab.nn.layout import flattened, ordered_like
 from annlab.nn.speed import add_to_rows, column_sums, product
 
 
@@ -59,9 +62,30 @@ class Flatten(Layer):
     """Lay each sample out in one row: (n, channels, height, width) becomes (n, features)."""
 
     def forward(self, x: Array) -> Array:
-        x = np.asarray(x)
-        self._shape = x.shape
-        return x.reshape(len(x), -1)
+        self._x = np.asarray(x)
+        return flattened(self._x)
 
     def backward(self, grad_out: Array) -> Array:
-        return np.asarray(grad_out).reshape(self._shape)
+        return ordered_like(self._x, np.asarray(grad_out).reshape(self._x.shape))
+
+
+class Reshape(Flatten):
+    """Give each sample this `shape`: Reshape(1, 28, 28) turns rows of 784 back into images."""
+
+    def __init__(self, *shape: int) -> None:
+        sizes = shape[0] if len(shape) == 1 and isinstance(shape[0], tuple | list) else shape
+        self.shape = tuple(whole_number(size, "each size of one sample") for size in sizes)
+        if not self.shape:
+            raise ValueError("Reshape needs the shape of one sample, such as Reshape(1, 28, 28)")
+
+    def forward(self, x: Array) -> Array:
+        rows = super().forward(x)
+        if rows.shape[1] != math.prod(self.shape):
+            raise ShapeError(
+                f"{self} takes {math.prod(self.shape)} values for each sample, but shape "
+                f"{self._x.shape} has {rows.shape[1]}: change it, or the layer before it"
+            )
+        return rows.reshape(len(rows), *self.shape)
+
+    def __repr__(self) -> str:
+        return f"Reshape({', '.join(map(str, self.shape))})"

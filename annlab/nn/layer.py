@@ -26,6 +26,7 @@ class Layer:
 
     training = True  # False while predicting, for layers that then behave differently
     layers: Sequence[Any] = ()  # those inside this one
+    spatial = False  # whether it works on images, whose feature maps take a lot of memory
     state_names: Sequence[str] = ()  # arrays that are saved, but not learned from a gradient
 
     # Two shortcuts, which training switches on and off again.
@@ -86,9 +87,11 @@ class Parameter:
     def __get__(self, layer: Layer | None, owner: type) -> Any:
         if layer is None:
             return self
-        if self.name not in layer.__dict__:
+        try:
+            return layer.__dict__[self.name]
+        except KeyError:
             layer.initialise(np.random.default_rng())
-        return layer.__dict__[self.name]
+            return layer.__dict__[self.name]
 
     def __set__(self, layer: Any, value: ArrayLike) -> None:
         array, shape = np.asarray(value), layer.shapes[self.name]
@@ -150,7 +153,7 @@ def settings(layer: Any) -> dict[str, Any]:
     return {name: vars(layer)[name] for name in names if name in vars(layer)}
 
 
-def whole_number(value: int, name: str) -> int:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number, 1 or more, not {value!r}")
+def whole_number(value: int, name: str, least: int = 1) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
     return int(value)

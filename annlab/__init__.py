@@ -2,76 +2,42 @@
 
     import annlab as ann
 
-Everything in `annlab.nn` and `annlab.models` is here too, as `ann.Dense` and so on. What needs more
-than NumPy loads on first use, so that the import itself stays quick.
+Everything in `annlab.nn`, `annlab.neurons` and `annlab.models` is here too, as `ann.Dense` and so
+on. Each part loads when it is first used, so the import itself takes no time.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from annlab import datasets, models, neurons, nn
-from annlab.models import *  # noqa: F403
-from annlab.neurons import (
-    Adaline,
-    Hebb,
-    HodgkinHuxley,
-    IntegrateAndFire,
-    Neuron,
-    Perceptron,
-    delta_update,
-    perceptron_update,
-    step,
-)
-from annlab.nn import *  # noqa: F403
-
-LAZY = {
-    "check": "course.notebook",
-    "course_map": "course.notebook",
-    "hint": "course.notebook",
-    "solution": "course.notebook",
-    "load": "storage",
-    "save": "storage",
-}
-
-__all__ = [
-    "Adaline",
-    "Hebb",
-    "HodgkinHuxley",
-    "IntegrateAndFire",
-    "Neuron",
-    "Perceptron",
-    "check",
-    "checks",
-    "course_map",
-    "datasets",
-    "delta_update",
-    "hint",
-    "load",
-    "models",
-    "neurons",
-    "nn",
-    "perceptron_update",
-    "plots",
-    "save",
-    "solution",
-    "step",
-    "widgets",
-]
-__all__ += nn.__all__
-__all__ += models.__all__
-
 if TYPE_CHECKING:
-    from annlab import checks, plots, widgets
-    from annlab.course.notebook import check, course_map, hint, solution
-    from annlab.storage import load, save
-else:
+    from annlab import checks, datasets, models, neurons, nn, plots, widgets  # noqa: F401
+    from annlab.course.notebook import check, course_map, hint, solution  # noqa: F401
+    from annlab.models import *  # noqa: F403
+    from annlab.neurons import *  # noqa: F403
+    from annlab.nn import *  # noqa: F403
+    from annlab.storage import load, save  # noqa: F401
 
-    def __getattr__(name: str) -> object:
-        if name in ("checks", "plots", "widgets"):
-            return import_module(f"annlab.{name}")
-        if name in LAZY:
-            return getattr(import_module(f"annlab.{LAZY[name]}"), name)
-        raise AttributeError(f"annlab has nothing called {name!r}")
+PACKAGES = "checks", "datasets", "models", "neurons", "nn", "plots", "widgets"
 
-    def __dir__() -> list[str]:
-        return __all__
+
+def _homes() -> dict[str, str]:
+    """The module that each of the top-level names comes from."""
+    homes = dict.fromkeys(["check", "course_map", "hint", "solution"], "course.notebook")
+    homes |= dict.fromkeys(["load", "save"], "storage")
+    for package in "nn", "neurons", "models":
+        homes |= dict.fromkeys(import_module(f"annlab.{package}").__all__, package)
+    return homes
+
+
+def __dir__() -> list[str]:
+    return sorted([*PACKAGES, *_homes()])
+
+
+def __getattr__(name: str) -> object:
+    if name in PACKAGES:
+        return import_module(f"annlab.{name}")
+    if name == "__all__":
+        return __dir__()
+    if not name.startswith("_") and name in (homes := _homes()):
+        return globals().setdefault(name, getattr(import_module(f"annlab.{homes[name]}"), name))
+    raise AttributeError(f"annlab has nothing called {name!r}")

@@ -264,7 +264,7 @@ DENSE = ann.Dense(2, 2)
     [
         (
             lambda: ann.Sequential(ann.ReLU(), ann.Dense(64, 10))(np.ones((32, 8, 12, 12))),
-            r"layer 1: Dense\(64, 10\) takes 64 features but got shape \(32, 8, 12, 12\): put Flatten",
+            r"layer 1: Dense\(64, 10\) takes 64 features but got shape \(32, 8, 12, 12\): put Flat",
         ),
         (
             lambda: ann.Sequential(ann.Dense(2, 5), ann.Dense(4, 1))([[1, 2]]),

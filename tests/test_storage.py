@@ -23,7 +23,7 @@ def test_a_trained_network_comes_back_exactly_and_trains_on(tmp_path):
     fit(net, epochs=2)
     ann.save(net, path)
     loaded = ann.load(path)
-    assert repr(loaded) == repr(net) and os.listdir(tmp_path) == [path.name]
+    assert repr(loaded) == repr(net) and list(tmp_path.iterdir()) == [path]
     assert_array_equal(loaded(X), net(X))
     assert fit(loaded).loss == fit(net).loss
 
@@ -69,7 +69,7 @@ def test_a_failed_save_leaves_the_old_file(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "fsync", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         ann.save(ann.Dense(1, 1), "net.npz")
-    assert Path("net.npz").read_bytes() == old and os.listdir(tmp_path) == ["net.npz"]
+    assert Path("net.npz").read_bytes() == old and len(list(tmp_path.iterdir())) == 1
 
 
 def test_damage_anywhere_is_refused_by_name_or_is_harmless():

@@ -9,8 +9,11 @@ from annlab.checks.exercise import Exercise
 from annlab.checks.lessons import (
     activations,
     artificial_neuron,
+    autoencoders,
     backpropagation,
     biological_neuron,
+    convolution,
+    convolutional_networks,
     losses,
     multilayer,
     perceptron,
@@ -45,6 +48,9 @@ LESSONS = (
     Lesson("07_backpropagation", "Backpropagation", backpropagation.EXERCISES),
     Lesson("08_training_well", "Training well", training.EXERCISES),
     Lesson("09_wide_against_deep", "Wide against deep", wide_and_deep.EXERCISES),
+    Lesson("10_convolution", "Convolution and pooling", convolution.EXERCISES),
+    Lesson("11_convolutional_networks", "Convolutional networks", convolutional_networks.EXERCISES),
+    Lesson("12_autoencoders", "Autoencoders", autoencoders.EXERCISES),
 )
 
 EXERCISES = {exercise.id: exercise for lesson in LESSONS for exercise in lesson.exercises}

@@ -34,14 +34,21 @@ CAUSES = [
         "arrays used as indices must be|indices must be integers|only integers, slices",
         "",
         "fractional-index",
-        "A position in an array or a list must be a whole number, of an integer type.",
+        "A position in an array or a list must be a whole number. Divide with `//`, not `/`.",
     ),
     (
         "'(numpy.)?float(64)?' object cannot be interpreted as an integer",
         "",
-        "fraction-for-count",
-        "`range`, and any count or size, takes whole numbers only. For evenly spaced fractions, "
-        "use `np.linspace`.",
+        "float-for-integer",
+        "`range`, and any count or size, takes whole numbers only. `/` always gives a float, and "
+        "`//` doesn't. For evenly spaced fractions, use `np.linspace`.",
+    ),
+    (
+        "cannot unpack non-iterable",
+        "argmax",
+        "argmax-is-flat",
+        "`argmax` gives one number, k, counting along the rows. That is row `k // width` and "
+        "column `k % width`.",
     ),
     (
         "Cannot interpret .* as a data type",

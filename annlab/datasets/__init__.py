@@ -1,7 +1,10 @@
 """Data to learn from. All of it ships with annlab or is generated on the spot."""
 
 from annlab.datasets.dataset import Dataset, standardise
+from annlab.datasets.heart import ecg
 from annlab.datasets.images import digits, fashion_mnist, mnist
+from annlab.datasets.photographs import photograph
+from annlab.datasets.scatter import scattered
 from annlab.datasets.tables import breast_cancer, iris, penguins
 from annlab.datasets.toys import circles, clouds, hills, logic_gate, moons, ramp, spirals, xor
 
@@ -11,6 +14,7 @@ __all__ = [
     "circles",
     "clouds",
     "digits",
+    "ecg",
     "fashion_mnist",
     "hills",
     "iris",
@@ -18,7 +22,9 @@ __all__ = [
     "mnist",
     "moons",
     "penguins",
+    "photograph",
     "ramp",
+    "scattered",
     "spirals",
     "standardise",
     "xor",

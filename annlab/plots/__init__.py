@@ -1,8 +1,10 @@
 """Still pictures. Each function returns a matplotlib figure, which a notebook shows."""
 
+from annlab.plots.alarms import heartbeats, roc
 from annlab.plots.cells import anatomy, recording
 from annlab.plots.data import boundary, curves, dataset, points, tables
 from annlab.plots.networks import calculation, network, wiring
+from annlab.plots.pictures import favourite_patches, image_rows, side_by_side
 from annlab.plots.training import confusion, history, images
 
 __all__ = [
@@ -12,11 +14,16 @@ __all__ = [
     "confusion",
     "curves",
     "dataset",
+    "favourite_patches",
+    "heartbeats",
     "history",
+    "image_rows",
     "images",
     "network",
     "points",
     "recording",
+    "roc",
+    "side_by_side",
     "tables",
     "wiring",
 ]

@@ -48,6 +48,7 @@ class Chart:
 
     `equal` gives both axes one scale, `bare` hides them, and `width` is relative to the other
     charts in the picture. In a panel, `pointer` says what a click does, and lets clicks through.
+    It `follows` the newest position of a drag, or of a hover too, or every point of a stroke.
     With `ylog`, heights are drawn as powers of ten, and `ylim` holds the exponents.
     """
 
@@ -60,6 +61,7 @@ class Chart:
     bare: bool = False
     width: float = 1.0
     pointer: str = ""
+    follows: Literal["drag", "hover", "stroke"] = "drag"
     ylog: bool = False
     grid: bool = True
     height: int | None = None  # if not the picture's

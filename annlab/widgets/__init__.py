@@ -1,9 +1,13 @@
 """Live panels. Make one on the last line of a cell to show it."""
 
 from annlab.widgets.activations import Activations
+from annlab.widgets.anomalies import AnomalyThreshold, OddHeartbeats
+from annlab.widgets.autoencoders import CodeMap, Denoising
 from annlab.widgets.backpropagation import Backpropagation
+from annlab.widgets.convolution import ConvolutionExplorer
 from annlab.widgets.depth import GradientFlow, WidthAndDepth
 from annlab.widgets.descent import Descent, OptimiserRace
+from annlab.widgets.drawing import DrawingPad
 from annlab.widgets.folding import Folding
 from annlab.widgets.learning import DeltaDescent, PerceptronTrainer
 from annlab.widgets.logits import Logits
@@ -16,14 +20,20 @@ from annlab.widgets.warm_up import Broadcasting, Slopes
 __all__ = [
     "ActionPotential",
     "Activations",
+    "AnomalyThreshold",
     "Backpropagation",
     "Broadcasting",
+    "CodeMap",
+    "ConvolutionExplorer",
     "DeltaDescent",
+    "Denoising",
     "Descent",
+    "DrawingPad",
     "Folding",
     "GradientFlow",
     "Logits",
     "NeuronViews",
+    "OddHeartbeats",
     "OptimiserRace",
     "Panel",
     "PerceptronTrainer",

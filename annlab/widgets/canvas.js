@@ -112,11 +112,12 @@ function render({ model, el }) {
         listen(views[index], (kind, at) => report(index, kind, at), paint);
       }
       const { canvas } = Object.assign(views[index], { chart });
-      const setup = JSON.stringify([chart.width, frame.height, chart.pointer, chart.title]);
+      const height = chart.height ?? frame.height;
+      const setup = JSON.stringify([chart.width, height, chart.pointer, chart.title]);
       if (views[index].setup === setup) return;
       views[index].setup = setup;
       canvas.style.flex = `${chart.width} 1 ${230 * chart.width}px`;
-      canvas.style.height = `${frame.height}px`;
+      canvas.style.height = `${height}px`;
       const keys = "Arrow keys move a cursor, Enter clicks, and Shift with an arrow drags.";
       const help = chart.pointer && `${chart.pointer} ${keys}`;
       Object.assign(canvas, { title: help, tabIndex: help ? 0 : -1 });

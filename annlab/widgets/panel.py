@@ -112,9 +112,14 @@ class Panel(ipywidgets.VBox):  # type: ignore[misc]
         if message["type"] == "pointer":
             pointer = Pointer(*(message[field] for field in Pointer._fields))
             self.error = "" if pointer.kind == "down" else self.error
-            self.react(self.point, pointer, reply=reply)
+            earlier = [pointer._replace(x=x, y=y) for x, y in message.get("earlier", ())]
+            self.react(self.follow, *earlier, pointer, reply=reply)
         else:
             self.react(lambda: self.tick(message["seconds"]) if self.playing else None, reply=reply)
+
+    def follow(self, *path: Pointer) -> None:
+        for pointer in path:
+            self.point(pointer)
 
     def react(self, action: Callable[..., None], *args: object, reply: object = None) -> None:
         """Do something, then draw. A notebook hides errors in callbacks, so show them here."""

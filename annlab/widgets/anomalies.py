@@ -72,7 +72,7 @@ class AnomalyThreshold(Panel):
         self.truth = np.ravel(is_anomaly).astype(bool)
         self.jitter = np.random.default_rng(0).uniform(-0.36, 0.36, len(self.scores))
         start = detector.threshold or float(np.median(self.scores))
-        high = max(2 * start, float(np.percentile(self.scores, 90)))
+        high = max(2 * start, 1.2 * float(self.scores[~self.truth].max()))
         self.threshold = threshold_slider(start, high)
         super().__init__(self.threshold)
 

@@ -93,7 +93,7 @@ class DrawingPad(Panel):
         return (like_mnist if self.tidy.value else inked)(self.strokes, self.pen.value)
 
     def pad(self) -> Chart:
-        pad = Chart("Draw here", xlim=(0, SIDE), ylim=(-SIDE, 0), equal=True, bare=True, width=1.15)
+        pad = Chart("Draw here", xlim=(0, SIDE), ylim=(-SIDE, 0), equal=True, bare=True, width=1.05)
         pad.pointer, pad.follows = "Drag to draw a digit.", "stroke"
         pad.area([0, SIDE, SIDE, 0], [0, 0, -SIDE, -SIDE], GREY, 0.2)
         colour, width = GREY if self.is_example else INK, 2.5 * self.pen.value
@@ -115,7 +115,7 @@ class DrawingPad(Panel):
         p = (scores if self.squashed else nn.softmax(scores))[0]
         best, second = np.argsort(-p)[:2]
 
-        bars = Chart("", "probability", "digit", (0, 1), (-9.6, 0.6), width=0.75, grid=False)
+        bars = Chart("", "probability", "digit", (0, 1), (-9.6, 0.6), width=0.7, grid=False)
         bars.xticks = [(0, "0"), (0.5, "0.5"), (1, "1")]
         bars.yticks = [(-digit, str(digit)) for digit in range(10)]
         caption = "The pad is empty. Drag on it to draw a digit."
@@ -129,4 +129,4 @@ class DrawingPad(Panel):
             )
             caption += "Drag to draw your own." if self.is_example else "Clear to start again."
         alt = "A drawn digit, the feature maps that it causes, and the probability of each class."
-        return Picture([self.pad(), stacked(strips, 1.65), bars], alt, caption, 330)
+        return Picture([self.pad(), stacked(strips, 1.45), bars], alt, caption, 300)

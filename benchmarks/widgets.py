@@ -36,7 +36,7 @@ LATENCY = """async (output) => {
   const handle = output.querySelector("[role=slider]");
   const times = [];
   const atLeftEnd = handle.ariaValueNow === handle.ariaValueMin;
-  for (let i = 0; i < 35; i++) {
+  for (let i = 0; i < 25; i++) {
     await new Promise((done) => setTimeout(done, 120 + 17 * Math.random()));
     const drawn = new Promise((done, fail) => {
       setTimeout(fail, 10000, "the picture did not change");

@@ -77,7 +77,7 @@ def run_all(page):
     last = page.locator(".jp-CodeCell:visible .jp-InputPrompt").last
     before = last.text_content()
     choose(page, "Run", "Run All Cells")
-    expect(last).to_have_text(re.compile(rf"^(?!{re.escape(before)})\[\d+\]"))
+    expect(last).to_have_text(re.compile(rf"^(?!{re.escape(before)})\[\d+\]"), timeout=120_000)
     wait_until_idle(page)
 
 

@@ -36,7 +36,9 @@ const PAINTERS = {
     pen.stroke();
   },
   dots(pen, mark, points, colour) {
-    const r = mark.size / 2;
+    // Solid dots need no outline, which takes far longer to draw than the fill.
+    const solid = mark.fill === mark.colour;
+    const r = mark.size / 2 + (solid ? 0.75 : 0);
     Object.assign(pen, { strokeStyle: colour(mark.colour), lineWidth: 1.5 });
     pen.fillStyle = mark.fill ? colour(mark.fill) : "transparent";
     for (const [x, y] of points) {
@@ -44,8 +46,8 @@ const PAINTERS = {
       if (mark.marker === "circle") pen.arc(x, y, r, 0, 2 * Math.PI);
       else trace(pen, CORNERS[mark.marker].map(([dx, dy]) => [x + r * dx, y + r * dy]));
       pen.closePath();
-      pen.fill();
-      pen.stroke();
+      if (mark.fill) pen.fill();
+      if (!solid) pen.stroke();
     }
   },
   area(pen, mark, points, colour) {

@@ -27,7 +27,7 @@ def in_pairs(mistakes: Sequence[Mistake]) -> Iterator[Mistake]:
     for one, other in itertools.combinations(mixable, 2):
         a, b = one.answer, other.answer
         if a.func is b.func and not a.keywords.keys() & b.keywords.keys():
-            explanation = f"There are two mistakes. {one.explanation} Second: {other.explanation}"
+            explanation = f"Two mistakes. First: {one.explanation} Second: {other.explanation}"
             yield Mistake(f"{one.name}+{other.name}", explanation, partial(a, **b.keywords))
 
 

@@ -53,14 +53,17 @@ def confusion(matrix: ArrayLike, names: Sequence[str] = (), *, alt: str = "") ->
     n, mistakes = len(counts), counts * (1 - np.eye(len(counts)))
     names = list(names) or [str(label) for label in range(n)]
     chart = Chart("", "predicted", "true", (0, n), (0, n), width=1.2, grid=False)
-    chart.xticks = [(i + 0.5, name[: 60 // n]) for i, name in enumerate(names)]
+    chart.xticks = [(i + 0.5, name) for i, name in enumerate(names)]
     chart.yticks = [(n - i - 0.5, name) for i, name in enumerate(names)]
     chart.image(tint(0.25 * np.eye(n), BLUE), (0, n), (0, n))
     chart.image(tint(0.7 * mistakes / max(1, mistakes.max()), RED), (0, n), (0, n))
     for row, column in np.argwhere(counts):
         chart.text(column + 0.5, n - row - 0.5, str(counts[row, column]), size=11)
     alt = alt or f"A confusion matrix: {np.trace(counts)} of {counts.sum()} are on the diagonal."
-    return to_figure(Picture([chart], alt, height=360))
+    figure = to_figure(Picture([chart], alt, height=360))
+    if max(map(len, names)) * n > 50:
+        figure.axes[0].tick_params("x", labelrotation=90)
+    return figure
 
 
 def images(

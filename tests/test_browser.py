@@ -101,7 +101,8 @@ def test_each_lesson_runs_and_each_of_its_controls_answers_the_keyboard(lab, les
     for panel in page.locator(".annlab-panel").all():
         panel.scroll_into_view_if_needed()
         canvas = panel.locator(".annlab-canvas")
-        for control in panel.locator("[role=slider], select:visible:enabled").all():
+        # Backwards, since a control may hide those after it.
+        for control in reversed(panel.locator("[role=slider], select:visible:enabled").all()):
             expect(control).to_have_accessible_name(re.compile(r"\w"))
             before = canvas.get_attribute("data-serial")
             control.press("End")

@@ -183,6 +183,7 @@ def test_rerunning_or_clearing_a_playing_panel_leaves_nothing_running(lab):
     expect(page.locator(".annlab-canvas")).to_have_count(1)
     assert count.text_content() == first
 
+    page.locator(".annlab-canvas").scroll_into_view_if_needed()  # Play waits while it is unseen
     page.evaluate("""() => {
         const send = WebSocket.prototype.send;
         window.sent = 0;

@@ -88,7 +88,7 @@ def test_under_nbval_each_unsolved_or_wrong_exercise_fails_its_own_cell(lesson, 
     command = [sys.executable, "-m", "pytest", "--nbval-lax", "-rf", f"exercises/{path.name}"]
     output = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8").stdout
     assert [int(n) for n in re.findall(r"^FAILED .*::Cell (\d+)", output, re.M)] == checks[1:]
-    assert f"{second}: not yet" in output and f"{first}: not" not in output
+    assert f"{second}: not yet" in output and not re.search(rf"\b{first}: not", output)
 
 
 @pytest.mark.kernel

@@ -102,7 +102,7 @@ class CodeExercise(Exercise):
     def evaluate(self, answer: Any, seed: int = 0) -> Verdict:
         if answer is not ... and not callable(answer):
             explanation = (
-                f"The check needs your code itself, and was given a {type(answer).__name__}. Write "
+                "The check needs your code itself, and was given a value. Write "
                 f'`ann.check("{self.id}", {self.id})`, with no brackets after the name, and make '
                 "sure that no variable has taken that name."
             )

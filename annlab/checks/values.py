@@ -73,7 +73,7 @@ def to_array(value: Any, what: str) -> Array:
     ):
         kind = type(value).__name__ + (" holding other things" if array.ndim else "")
         raise Unusable(
-            Finding("not-numbers", f"{what} is a {kind}, where real numbers are expected.")
+            Finding("not-numbers", f"{what} is of type {kind}, where real numbers are expected.")
         )
     return array.astype(float)
 

@@ -147,16 +147,18 @@ function render({ model, el }) {
 
   // The browser paces Play, so it stops when the panel is hidden or removed, or the kernel is busy.
   let [visible, request, lastTick] = [true, 0, 0];
-  function pace(now) {
+  function pace() {
     request = model.get("playing") && visible ? requestAnimationFrame(pace) : 0;
     if (!request || unanswered.tick >= 3) return;
+    // Not the frame's own timestamp, which can lie before the moment that Play was pressed.
+    const now = performance.now();
     send({ type: "tick", seconds: Math.min(0.1, (now - lastTick) / 1000) });
     lastTick = now;
   }
   function wake() {
     cancelAnimationFrame(request);
     lastTick = performance.now();
-    request = requestAnimationFrame((now) => pace(Math.max(now, lastTick)));
+    request = requestAnimationFrame(pace);
   }
 
   const sight = new IntersectionObserver((entries) => {

@@ -1,0 +1,120 @@
+"""The cells of a file that a spreadsheet saved: CSV, TSV or xlsx."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections import Counter
+from datetime import datetime, time
+from itertools import islice
+from pathlib import Path
+
+MAX_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 300_000_000  # an xlsx file is a zip archive of wordy XML
+MAX_CELLS = 5_000_000
+
+SEPARATORS = "\t;,|"  # in a tie the first wins, because a comma may also be a decimal mark
+# Windows-1250 is left out: in a list of names it is taken for Windows-1252, and the reverse.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how such files begin
+
+
+class SheetError(ValueError):
+    """A file can't be read as a table. The message names the file and the cause."""
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    """Every row of a CSV, TSV or xlsx file, as text and exactly as it stands.
+
+    Empty rows are kept, so `rows[i]` is the row that a spreadsheet numbers `i + 1`. Rows may differ
+    in length. Of a workbook, the first visible sheet that holds anything is read, with the values
+    that its formulas last had. An error value such as #N/A comes back empty.
+    """
+    try:
+        _limit(path.stat().st_size, MAX_BYTES, "bytes")
+        content = path.read_bytes()
+        if content.startswith(OLD_OFFICE):
+            raise SheetError("it is an old .xls file or has a password. Save it as xlsx or CSV")
+        return _workbook_rows(content) if content.startswith(ZIP) else _text_rows(content)
+    except OSError as error:
+        raise SheetError(f"can't read {path}: {error.strerror}") from None
+    except SheetError as error:
+        raise SheetError(f"can't read {path}: {error}") from None
+
+
+def as_text(cell: object) -> str:
+    """A cell as someone would type it: 12 and not 12.0, and a date without its midnight."""
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _limit(size: int, most: int, unit: str) -> None:
+    if size > most:
+        raise SheetError(
+            f"it has {size:,} {unit}, and the limit is {most:,}. Keep fewer rows or columns"
+        )
+
+
+def _text_rows(content: bytes) -> list[list[str]]:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or "\0" in (text := str(match)):
+        raise SheetError("it is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or xlsx")
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
+        separator, text = declared[1], text[declared.end() :]  # Excel shows no row for this line
+    else:
+        separator = max(SEPARATORS, key=lambda candidate: _regularity(text[:100_000], candidate))
+    _limit(text.count(separator) + max(text.count("\n"), text.count("\r")), MAX_CELLS, "cells")
+    rows: list[list[str]] = []
+    try:
+        rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
+    except csv.Error as error:
+        raise SheetError(
+            f"row {len(rows) + 1} is damaged ({error}). Look for a stray quotation mark there"
+        ) from None
+    return rows
+
+
+def _regularity(text: str, separator: str) -> int:
+    """How many rows `separator` splits at all, plus how many it splits into the usual width.
+
+    `csv.Sniffer` is misled by a title above the table, and by decimal commas.
+    """
+    rows = islice(csv.reader(io.StringIO(text, newline=""), delimiter=separator), 200)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return widths.total() + max(widths.values(), default=0)
+
+
+def _workbook_rows(content: bytes) -> list[list[str]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        _inspect_archive(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for about in book.sheets_metadata:
+            if about.visible != SheetVisibleEnum.Visible:
+                continue
+            sheet = book.get_sheet_by_name(about.name)
+            if sheet.end is not None:
+                _limit((sheet.end[0] + 1) * (sheet.end[1] + 1), MAX_CELLS, "cells")
+                return [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise SheetError(f"the workbook is damaged ({error}). Save it again") from None
+    return []
+
+
+def _inspect_archive(content: bytes) -> None:
+    """Refuse a huge sheet unread. One stray cell far from the rest makes a small file huge."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+        _limit(unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
+            if corner:
+                letters, row = corner[1].decode(), int(corner[2])
+                columns = sum((ord(letter) - 64) * 26**i for i, letter in enumerate(letters[::-1]))
+                _limit(columns * row, MAX_CELLS, f"cells, up to {letters}{row}")

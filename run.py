@@ -60,7 +60,7 @@ def main(arguments: "list[str]") -> int:
     testing = arguments[0] == "test"
     install("[dev]" if testing else "")
     command = ["pytest", *arguments[1:]] if testing else ["annlab", *arguments]
-    child = subprocess.Popen([PYTHON, "-m", *command], cwd=HERE if testing else None)
+    child = subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=HERE if testing else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which decides
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     return child.wait()

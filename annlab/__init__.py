@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from annlab import checks, datasets, models, neurons, nn, plots, widgets  # noqa: F401
-    from annlab.course.notebook import check, course_map, hint, solution  # noqa: F401
+    from annlab.course.notebook import assignment, check, course_map, hint, solution  # noqa: F401
     from annlab.models import *  # noqa: F403
     from annlab.neurons import *  # noqa: F403
     from annlab.nn import *  # noqa: F403
@@ -22,7 +22,9 @@ PACKAGES = "checks", "datasets", "models", "neurons", "nn", "plots", "widgets"
 
 def _homes() -> dict[str, str]:
     """The module that each of the top-level names comes from."""
-    homes = dict.fromkeys(["check", "course_map", "hint", "solution"], "course.notebook")
+    homes = dict.fromkeys(
+        ["assignment", "check", "course_map", "hint", "solution"], "course.notebook"
+    )
     homes |= dict.fromkeys(["load", "save"], "storage")
     for package in "nn", "neurons", "models":
         homes |= dict.fromkeys(import_module(f"annlab.{package}").__all__, package)

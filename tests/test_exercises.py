@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from annlab.checks import LESSONS, ByHand, Choice, Function, evaluate, find
+from annlab.checks import LESSONS, ByHand, Choice, Function, evaluate, find, plain
 from annlab.checks.exercise import CodeExercise
+from annlab.checks.frozen import freeze, thaw
 from annlab.checks.verdict import show
+from annlab.classroom.validation import from_memory
+from annlab.runner.question import Question
 from tests.cells import answer_in, run_cell
 
 STEMS = {exercise.id: lesson.stem for lesson in LESSONS for exercise in lesson.exercises}
@@ -89,6 +92,33 @@ def test_calling_the_reference_fails(exercise):
 
     for answer in exercise.reference, wrapper:
         assert evaluate(exercise.id, answer).mistake == "library-call"
+
+
+@each(CodeExercise)
+def test_the_visible_results_learnt_by_heart_fail_on_other_inputs(exercise):
+    assert not from_memory(exercise, seed=1)
+    Question(exercise, seed=1).request(as_checked=False)  # its `use` can go without the reference
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "softmax",
+        "Integrator",
+        "binary_loss",
+        "dense_backward",
+        "diamond",
+        "loss_in_bits",
+        "nand_gate",
+        "photo_outputs",
+    ],
+)
+def test_a_frozen_exercise_judges_as_the_original_does(id):
+    frozen = thaw(plain.loads(plain.dumps(freeze(find(id)))))
+    answers = [run_cell(code)[id] for name, _, _, code in ANSWERS if name == id]
+    for answer in *answers, *(mistake.answer for mistake in find(id).mistakes):
+        ours, original = frozen.evaluate(answer), evaluate(id, answer)
+        assert (ours.passed, ours.mistake) == (original.passed, original.mistake)
 
 
 def altered(solution, change):

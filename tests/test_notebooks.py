@@ -10,8 +10,8 @@ import pytest
 import annlab as ann
 from annlab.checks import LESSONS
 from annlab.cli import main
-from annlab.course.material import ROOT, read_notebook, shipped, to_bytes
-from annlab.course.runner import check_workbook
+from annlab.course.checking import check_workbook
+from annlab.course.material import ROOT, CourseError, read_notebook, shipped, to_bytes
 from annlab.course.workbook import GIVEN, SOLUTION, without_answers
 from tests.cells import code_cells, run_cell
 from tests.lab import write_notebook
@@ -70,7 +70,7 @@ def test_what_ann_solution_shows_passes_the_check(lesson, capsys):
 
 def test_an_unpaired_marker_is_refused():
     book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("### BEGIN SOLUTION\nx = 1")])
-    with pytest.raises(ValueError, match="unpaired"):
+    with pytest.raises(CourseError, match="unpaired"):
         without_answers(book)
 
 
@@ -107,9 +107,9 @@ def test_accidents_in_other_cells_cost_nothing(tmp_path):
     reused = ['ann.check("slope_by_hand", slope_by_hand)', "slope_by_hand = 0"]
     path = write_notebook(tmp_path / "no metadata.ipynb", *accidents, *answers, *reused)
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"python3", b"other"))
-    lesson, results, notes = check_workbook(path, timeout=5)
-    assert lesson.number == "00" and all(result.passed for result in results.values())
-    assert sorted(note[:6] for note in notes) == ["Cell 1", "Cell 2", "Cell 3", "Cell 4"]
+    exercises, (verdicts, notes) = check_workbook(path, timeout=5)
+    assert exercises == LESSONS[0].exercises and all(one.passed for one in verdicts.values())
+    assert [re.search(r"ell (\d)", note)[1] for note in notes] == ["1", "2", "3", "4"]
 
 
 @pytest.mark.parametrize(

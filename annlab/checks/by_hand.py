@@ -1,7 +1,7 @@
 """Exercises whose answer is a value. Their feedback never shows the right one."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +11,12 @@ import numpy as np
 from annlab.arrays import Array
 from annlab.checks import slips
 from annlab.checks.exercise import Exercise
+from annlab.checks.observe import Observation, Probe
 from annlab.checks.values import Unusable, nan_fault, same, shape_fault, to_array
 from annlab.checks.verdict import Finding, Verdict, show
 
 ROUND_FACTORS = np.array([2, 10, 100, 1000])
+NOT_IT = Finding(None, "That is not it. Work it through again, one step to a line.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,11 +35,14 @@ class ByHand(Exercise):
             return got.shape == value.shape and bool(np.all(np.abs(got - value) <= self.within))
         return False
 
-    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict:
-        try:
-            got = to_array(answer, "Your answer")
-        except Unusable as unusable:
-            return self.wrong(self.in_own_words(unusable.finding))
+    def probe(self, cases: Sequence[Any]) -> Probe:
+        return Probe(self.id, "numbers")
+
+    def judge(self, cases: Sequence[Any], seen: Observation) -> Verdict:
+        (outcome,) = seen.outcomes
+        if outcome.failure:
+            return self.wrong(self.in_own_words(outcome.failure))
+        (got,) = outcome.values
         finding = nan_fault(got, "Your answer") or (
             self.find_flaw(got, self.flaw) if self.flaw else self.find_difference(got)
         )
@@ -75,19 +80,20 @@ class ByHand(Exercise):
         wrong = np.flatnonzero(np.abs(got - want) > self.within)
         if len(wrong) == 1 < want.size:
             return Finding(None, f"All are right but one: your {show(got.flat[wrong[0]])}.")
-        return Finding(None, "That is not it. Work it through again, one step to a line.")
+        return NOT_IT
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Exercise):
     """Multiple choice. `reference` holds the right letters; each wrong letter is a `Mistake`."""
 
-    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict:
+    def probe(self, cases: Sequence[Any]) -> Probe:
+        return Probe(self.id, "letters")
+
+    def judge(self, cases: Sequence[Any], seen: Observation) -> Verdict:
         right = set(self.reference)
         options = sorted(right.union(*(mistake.answer for mistake in self.mistakes)))
-        items = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
-        text = " ".join(item if isinstance(item, str) else "?" for item in items)
-        picked = set(re.sub(r"\band\b|[\s,;.()&]", "", text.lower()))
+        picked = set(re.sub(r"\band\b|[\s,;.()&]", "", seen.letters.lower()))
         if not picked or not picked <= set(options):
             explanation = (
                 f"Answer with {'letters' if len(right) > 1 else 'a letter'} from {options[0]} to "
@@ -103,3 +109,11 @@ class Choice(Exercise):
             explanation = "What you chose is right, but it isn't all. Look at the others again."
             return self.wrong(Finding("incomplete", explanation))
         return self.right()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written:
+    """A question in a teacher's own assignment that is answered in words, and marked by them."""
+
+    id: str
+    points: float = 1

@@ -1,7 +1,9 @@
-"""Two things that a function's compiled code tells us, even when its source can't be read."""
+"""What a function's compiled code tells us, even when its source can't be read."""
 
 import dis
 import inspect
+from collections.abc import Iterator
+from types import CodeType
 
 
 def is_blank(answer: object) -> bool:
@@ -27,3 +29,11 @@ def unread_parameters(answer: object, count: int) -> list[str]:
         if "LOAD_FAST" in step.opname:
             read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
     return [name for name in code.co_varnames[: min(count, code.co_argcount)] if name not in read]
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """`code`, and that of every function, class and comprehension inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)

@@ -37,7 +37,7 @@ class Lesson:
         return self.stem[:2]
 
 
-LESSONS = (
+LESSONS: Sequence[Lesson] = (
     Lesson("00_warm_up", "Warm-up", warm_up.EXERCISES),
     Lesson("01_biological_neuron", "The biological neuron", biological_neuron.EXERCISES),
     Lesson("02_artificial_neuron", "The artificial neuron", artificial_neuron.EXERCISES),
@@ -63,6 +63,7 @@ def find(id: str) -> Exercise:
     if id not in EXERCISES:
         close = difflib.get_close_matches(id, EXERCISES, n=1)
         suggestion = f" Did you mean {close[0]!r}?" if close else ""
+        suggestion += " In a teacher's handout, run the first cell first."
         raise ValueError(f"There is no exercise called {id!r}.{suggestion}")
     return EXERCISES[id]
 

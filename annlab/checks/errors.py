@@ -20,6 +20,12 @@ LIBRARIES = (
     "<frozen",
 )
 
+ENDLESS = Finding(
+    "endless",
+    "Your code was still running when the time was up. Make sure that every loop ends, whatever "
+    "the input.",
+)
+
 # What the error says, what the learner's line holds, and what the two together mean.
 CAUSES = [
     ("^Diverged", "", "diverged", "Your training run diverged. The error says what to try."),
@@ -185,6 +191,7 @@ CAUSES = [
         "list-for-array",
         "A Python list doesn't do arithmetic element by element. Wrap it in `np.array(...)`.",
     ),
+    ("MemoryError", "", "out-of-memory", "This line asks for more memory than there is."),
     ("ZeroDivisionError", "", "division-by-zero", "This line divides by zero."),
     ("RecursionError", "", "calls-itself", "Your function calls itself, without end."),
     (
@@ -214,11 +221,7 @@ def explain(error: BaseException, line: str) -> Finding:
     if isinstance(error, NotImplementedError):
         return Finding(UNATTEMPTED, "Your code still raises `NotImplementedError`.")
     if isinstance(error, OutOfTime):
-        return Finding(
-            "endless",
-            "Your code was still running when the time was up. Make sure that every loop ends, "
-            "whatever the input.",
-        )
+        return ENDLESS
     if not line and isinstance(error, TypeError) and re.search("argument", str(error)):
         return Finding(
             "wrong-parameters",

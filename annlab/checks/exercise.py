@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from annlab.checks.guards import no_warnings
-from annlab.checks.observe import Args, Observation, Outcome, observe
+from annlab.checks.observe import Args, Observation, Outcome, Probe
 from annlab.checks.values import BLANK
 from annlab.checks.verdict import Evidence, Finding, Verdict, show
 
@@ -59,20 +59,36 @@ class Exercise(ABC):
     reference: Any
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
-    points: int = 1
+    points: float = 1
+
+    def cases(self, rng: np.random.Generator) -> Sequence[Any]:
+        """The inputs to try an answer on, each with what is needed to judge the result."""
+        return ()
 
     @abstractmethod
-    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict: ...
+    def probe(self, cases: Sequence[Any]) -> Probe: ...
+
+    @abstractmethod
+    def judge(self, cases: Sequence[Any], seen: Observation) -> Verdict: ...
 
     def generator(self, seed: int) -> np.random.Generator:
         return np.random.default_rng([zlib.crc32(self.id.encode()), seed])
+
+    def draw(self, seed: int) -> Sequence[Any]:
+        with no_warnings():
+            return self.cases(self.generator(seed))
+
+    def conclude(self, cases: Sequence[Any], seen: Observation) -> Verdict:
+        """The verdict on what was `seen`, which may have been in another process."""
+        with no_warnings():
+            return self.wrong(seen.refusal) if seen.refusal else self.judge(cases, seen)
 
     def evaluate(self, answer: Any, seed: int = 0) -> Verdict:
         """The verdict on `answer`. Another `seed` tries it on other inputs."""
         if answer is ...:
             return self.wrong(BLANK)
-        with no_warnings():
-            return self.judge(answer, self.generator(seed))
+        cases = self.draw(seed)
+        return self.conclude(cases, self.probe(cases).observe(answer))
 
     def in_own_words(self, finding: Finding) -> Finding:
         """A general finding, unless this exercise has a mistake of that name to say more."""
@@ -99,16 +115,6 @@ class CodeExercise(Exercise):
     off_limits: Sequence[Any] = ()
     seconds: float = 5
 
-    def evaluate(self, answer: Any, seed: int = 0) -> Verdict:
-        if answer is not ... and not callable(answer):
-            explanation = (
-                "The check needs your code itself, and was given a value. Write "
-                f'`ann.check("{self.id}", {self.id})`, with no brackets after the name, and make '
-                "sure that no variable has taken that name."
-            )
-            return self.wrong(Finding("not-a-function", explanation))
-        return super().evaluate(answer, seed)
-
     @property
     def parameters(self) -> list[str]:
         names = list(inspect.signature(self.use or self.reference).parameters)
@@ -127,11 +133,9 @@ class CodeExercise(Exercise):
     def put_to_use(self, answer: Any) -> Callable[..., Any]:
         return partial(self.use, answer) if self.use else answer
 
-    def observe(self, answer: Any, inputs: Sequence[Args]) -> Observation:
-        off_limits = [self.reference, *self.off_limits]
-        return observe(
-            answer, self.put_to_use(answer), inputs, self.returns, off_limits, self.seconds
-        )
+    def probe(self, cases: Sequence[Any]) -> Probe:
+        inputs, off_limits = [case.args for case in cases], [self.reference, *self.off_limits]
+        return Probe(self.id, "code", inputs, self.returns, self.use, off_limits, self.seconds)
 
     def evidence(self, args: Args, outcome: Outcome, *results: tuple[str, str]) -> Evidence:
         rows = (
@@ -153,11 +157,11 @@ class CodeExercise(Exercise):
             "existing array: build a new one, or write into a `.copy()`.",
         )
 
-    def misconduct(self, seen: Observation, inputs: Sequence[Args]) -> Verdict | None:
+    def misconduct(self, cases: Sequence[Any], seen: Observation) -> Verdict | None:
         """Two ways for an answer to be wrong although its results are right."""
-        for args, outcome in zip(inputs, seen.outcomes, strict=False):
+        for case, outcome in zip(cases, seen.outcomes, strict=True):
             if finding := self.changed_argument(outcome):
-                return self.wrong(finding, self.evidence(args, outcome))
+                return self.wrong(finding, self.evidence(case.args, outcome))
         if seen.borrowed:
             explanation = (
                 f"Your code hands the work to annlab's own `{seen.borrowed}`. The exercise is to "

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,9 +16,12 @@ from annlab.checks.verdict import UNATTEMPTED, Evidence, Finding, Verdict, show
 
 
 class Case(NamedTuple):
+    """`known` keeps what each wrong answer gave, so that a class needs it worked out only once."""
+
     args: Args
     want: Values
-    outcome: Outcome
+    known: dict[Any, Outcome]
+    outcome: Outcome = Outcome()
 
 
 def in_pairs(mistakes: Sequence[Mistake]) -> Iterator[Mistake]:
@@ -42,18 +45,18 @@ class Function(CodeExercise):
     given: Callable[..., Any] | None = None
     tolerance: float = 1e-4
 
-    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict:
+    def cases(self, rng: np.random.Generator) -> Sequence[Case]:
         inputs = sorted(self.inputs(rng), key=lambda args: sum(np.size(arg) for arg in args))
-        seen = self.observe(answer, inputs)
         reference = self.put_to_use(self.reference)
-        cases = [
-            Case(args, to_values(reference(*args), self.returns), outcome)
-            for args, outcome in zip(inputs, seen.outcomes, strict=False)
-        ]
+        return [Case(args, to_values(reference(*args), self.returns), {}) for args in inputs]
+
+    def judge(self, cases: Sequence[Case], seen: Observation) -> Verdict:
+        tried = zip(cases, seen.outcomes, strict=False)
+        cases = [case._replace(outcome=outcome) for case, outcome in tried]
         failed = [case for case in cases if not self.passes(case)]
         if not failed:
             remark = f"It gave the right result for all {len(cases)} inputs."
-            return self.misconduct(seen, inputs) or self.right(remark)
+            return self.misconduct(cases, seen) or self.right(remark)
         if seen.blank or failed[0].outcome.failure == BLANK:
             return self.wrong(BLANK)
         return self.wrong(self.diagnose(failed[0], cases, seen), self.compare(failed[0]))
@@ -85,12 +88,20 @@ class Function(CodeExercise):
         explanation = f"Your function never reads `{seen.unread[0]}`, but the result depends on it."
         return Finding("unused-parameter", explanation)
 
+    @cached_property
+    def suspects(self) -> Sequence[Sequence[Mistake]]:
+        return self.mistakes, list(in_pairs(self.mistakes))
+
+    def outcome_of(self, wrong_answer: Any, case: Case) -> Outcome:
+        if wrong_answer not in case.known:
+            case.known[wrong_answer] = call(self.put_to_use(wrong_answer), case.args, self.returns)
+        return case.known[wrong_answer]
+
     def behaves_like(self, other: Any, cases: Sequence[Case]) -> bool:
         """The same values and the same kinds of failure. Failures alone must match to the word."""
-        function = self.put_to_use(other)
         same_words, wrong_values = True, False
         for case in cases:
-            ours, theirs = case.outcome, call(function, case.args, self.returns)
+            ours, theirs = case.outcome, self.outcome_of(other, case)
             if ours.failure != theirs.failure:
                 return False
             if not all_same(ours.values, theirs.values, self.tolerance):
@@ -101,7 +112,7 @@ class Function(CodeExercise):
 
     def known_mistake(self, cases: Sequence[Case]) -> Finding | None:
         """The one mistake, or else the one pair, that explains every case. If in doubt, none."""
-        for suspects in self.mistakes, in_pairs(self.mistakes):
+        for suspects in self.suspects:
             matches = [m for m in suspects if self.behaves_like(m.answer, cases)]
             if matches:
                 return matches[0].finding if len({m.name for m in matches}) == 1 else None
@@ -115,7 +126,7 @@ class Function(CodeExercise):
         for i, what in enumerate(self.subjects):
             worst, *samples = (
                 slips.Sample(args, outcome.values[i], want[i])
-                for args, want, outcome in [first, *cases]
+                for args, want, _, outcome in [first, *cases]
             )
             if not same(worst.got, worst.want, self.tolerance):
                 names = self.parameters[: len(first.args)]

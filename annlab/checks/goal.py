@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from annlab.arrays import Array
 from annlab.checks.exercise import CodeExercise, Mistake
-from annlab.checks.observe import Args
+from annlab.checks.observe import Args, Observation
 from annlab.checks.values import BLANK, Values, nan_fault, shape_fault, to_values
 from annlab.checks.verdict import Finding, Verdict
 
@@ -38,12 +39,12 @@ class Goal(CodeExercise):
     trials: Callable[[np.random.Generator], Iterable[Trial]]
     measure: Callable[[Sequence[Run]], tuple[bool, str]]
 
-    def judge(self, answer: Any, rng: np.random.Generator) -> Verdict:
-        trials = list(self.trials(rng))
-        inputs = [trial.args for trial in trials]
-        seen = self.observe(answer, inputs)
+    def cases(self, rng: np.random.Generator) -> Sequence[Trial]:
+        return list(self.trials(rng))
+
+    def judge(self, cases: Sequence[Trial], seen: Observation) -> Verdict:
         runs = []
-        for (args, shapes, truth), outcome in zip(trials, seen.outcomes, strict=False):
+        for (args, shapes, truth), outcome in zip(cases, seen.outcomes, strict=False):
             if fault := outcome.failure or self.malformed(outcome.values, shapes):
                 if seen.blank or fault == BLANK:
                     return self.wrong(BLANK)
@@ -51,7 +52,7 @@ class Goal(CodeExercise):
             runs.append(Run(args, outcome.values, truth))
         reached, score = self.measure(runs)
         if reached:
-            return self.misconduct(seen, inputs) or self.right(score)
+            return self.misconduct(cases, seen) or self.right(score)
         for mistake in self.mistakes:
             if self.shows(mistake, runs):
                 return self.wrong(Finding(mistake.name, f"{mistake.explanation} {score}"))
@@ -60,11 +61,13 @@ class Goal(CodeExercise):
     def shows(self, mistake: Mistake, runs: Sequence[Run]) -> bool:
         if mistake.symptom:
             return bool(mistake.symptom(runs))
-        function = self.put_to_use(mistake.answer)
         return all(
-            np.allclose(values[0], to_values(function(*args), self.returns)[0], 0, mistake.within)
-            for args, values, _ in runs
+            np.allclose(run.values[0], self.result_of(mistake, run.args), 0, mistake.within)
+            for run in runs
         )
+
+    def result_of(self, mistake: Mistake, args: Args) -> Array:
+        return to_values(self.put_to_use(mistake.answer)(*args), self.returns)[0]
 
     def malformed(self, values: Values, shapes: Sequence[tuple[int, ...]]) -> Finding | None:
         if shapes[0] != shapes[-1] and [v.shape for v in values] == list(reversed(shapes)):

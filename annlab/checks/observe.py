@@ -1,16 +1,24 @@
 """Running an answer. This is the only module that calls a learner's code; it returns plain data."""
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 
 from annlab.checks import bytecode, errors
-from annlab.checks.guards import OutOfTime, Printed, Tripwire, fixed_randomness, time_limit
-from annlab.checks.values import Unusable, Values, to_values
+from annlab.checks.guards import (
+    OutOfTime,
+    Printed,
+    Tripwire,
+    fixed_randomness,
+    no_warnings,
+    time_limit,
+)
+from annlab.checks.values import BLANK, Unusable, Values, to_array, to_values
 from annlab.checks.verdict import Finding
 
 Args = tuple[Any, ...]
@@ -32,10 +40,12 @@ class Outcome:
 class Observation:
     """All that is known about an answer. There are no `outcomes` after one that ran out of time."""
 
-    outcomes: list[Outcome]
-    blank: bool
-    borrowed: str  # the library function that it called, if any
-    unread: list[str]
+    outcomes: Sequence[Outcome] = ()
+    refusal: Finding | None = None  # why it could not be tried at all
+    letters: str = ""  # the answer to a multiple choice
+    blank: bool = False
+    borrowed: str = ""  # the library function that it called, if any
+    unread: Sequence[str] = ()
 
 
 def call(function: Callable[..., Any], args: Args, parts: tuple[str, ...]) -> Outcome:
@@ -55,32 +65,71 @@ def call(function: Callable[..., Any], args: Args, parts: tuple[str, ...]) -> Ou
     return Outcome(values, printed=printed.getvalue(), changed=changed)
 
 
-def observe(
-    answer: Any,
-    function: Callable[..., Any],
-    inputs: Sequence[Args],
-    parts: tuple[str, ...],
-    off_limits: Iterable[Any],
-    seconds: float,
-) -> Observation:
-    """Call `function`, which is the `answer` or puts it to use, on each of the `inputs`."""
-    methods = vars(answer).values() if isinstance(answer, type) else [answer]
-    nearby = [thing for method in methods for thing in getattr(method, "__globals__", {}).values()]
-    tripwire = Tripwire(off_limits)
+@dataclass(frozen=True)
+class Probe:
+    """How an answer is to be tried. It says nothing of which results are right.
 
-    def watched(*args: Any) -> Any:
-        with tripwire:
-            return function(*args)
+    Code is called on each of the `inputs`, or else handed with them to `use`. With no `seconds`,
+    someone else must keep the time.
+    """
 
-    outcomes: list[Outcome] = []
-    with fixed_randomness(nearby):
-        try:
-            with time_limit(seconds):
-                for args in inputs:
-                    outcomes.append(call(watched, args, parts))
-                    if outcomes[-1].failure and outcomes[-1].failure.name == "endless":
-                        break
-        except OutOfTime as late:  # the time ran out between two calls
-            outcomes[len(inputs) - 1 :] = [Outcome(failure=errors.explain(late, ""))]
-    unread = bytecode.unread_parameters(answer, len(inputs[0]))
-    return Observation(outcomes, bytecode.is_blank(answer), tripwire.tripped, unread)
+    id: str
+    expects: Literal["code", "numbers", "letters"]
+    inputs: Sequence[Args] = ()
+    parts: tuple[str, ...] = ()
+    use: Callable[..., Any] | None = None
+    off_limits: Sequence[Any] = ()
+    seconds: float | None = None
+
+    def observe(self, answer: Any) -> Observation:
+        if answer is ...:
+            return Observation(refusal=BLANK)
+        with no_warnings():
+            ways = {"code": self.run, "numbers": read_numbers, "letters": read_letters}
+            return ways[self.expects](answer)
+
+    def run(self, answer: Any) -> Observation:
+        if not callable(answer):
+            explanation = (
+                "The check needs your code itself, and was given a value. Write "
+                f'`ann.check("{self.id}", {self.id})`, with no brackets after the name, and make '
+                "sure that no variable has taken that name."
+            )
+            return Observation(refusal=Finding("not-a-function", explanation))
+        function = partial(self.use, answer) if self.use else answer
+        methods = vars(answer).values() if isinstance(answer, type) else [answer]
+        nearby = [thing for one in methods for thing in getattr(one, "__globals__", {}).values()]
+        tripwire = Tripwire(self.off_limits)
+
+        def watched(*args: Any) -> Any:
+            with tripwire:
+                return function(*args)
+
+        outcomes: list[Outcome] = []
+        with fixed_randomness(nearby):
+            try:
+                with time_limit(self.seconds) if self.seconds else nullcontext():
+                    for args in self.inputs:
+                        outcomes.append(call(watched, args, self.parts))
+                        if outcomes[-1].failure == errors.ENDLESS:
+                            break
+            except OutOfTime:  # the time ran out between two calls
+                outcomes[len(self.inputs) - 1 :] = [Outcome(failure=errors.ENDLESS)]
+        return Observation(
+            outcomes,
+            blank=bytecode.is_blank(answer),
+            borrowed=tripwire.tripped,
+            unread=bytecode.unread_parameters(answer, len(self.inputs[0])),
+        )
+
+
+def read_numbers(answer: Any) -> Observation:
+    try:
+        return Observation([Outcome((to_array(answer, "Your answer"),))])
+    except Unusable as unusable:
+        return Observation([Outcome(failure=unusable.finding)])
+
+
+def read_letters(answer: Any) -> Observation:
+    items = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
+    return Observation(letters=" ".join(item if isinstance(item, str) else "?" for item in items))

@@ -11,7 +11,7 @@ from annlab.checks.verdict import UNATTEMPTED, Finding, in_words
 # One array for each thing that the answer returns: (w, b) makes two.
 Values = tuple[Array, ...]
 
-MAX_NUMBERS = 10_000_000
+MAX_NUMBERS = 1_000_000
 
 BLANK = Finding(UNATTEMPTED, "Put your answer in place of the `...`, then run both cells again.")
 

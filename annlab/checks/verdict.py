@@ -51,9 +51,12 @@ class Verdict:
         return "" if self.passed else f'`ann.hint("{self.exercise}")` gives a hint.'
 
     @property
+    def finding(self) -> str:
+        return f"{self.headline} {self.explanation}".strip() + f"\n{self.table}".rstrip()
+
+    @property
     def message(self) -> str:
-        lines = (f"{self.headline} {self.explanation}", self.table, self.footer)
-        return "\n".join(line for line in lines if line)
+        return f"{self.finding}\n{self.footer}".rstrip()
 
 
 def show(value: object, with_shape: bool = False) -> str:

@@ -1,7 +1,7 @@
 """Where the course's notebooks are, and how any notebook is read."""
 
-import warnings
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -25,24 +25,46 @@ def shipped(kind: str, stem: str) -> Path:
 def read_notebook(path: Path) -> NotebookNode:
     if not path.is_file():
         raise CourseError(f"{path} is {'a folder, not a notebook' if path.is_dir() else 'missing'}")
-    if path.stat().st_size > MAX_NOTEBOOK_MB * 2**20:
-        raise CourseError(f"{path} is larger than {MAX_NOTEBOOK_MB} MB: clear its outputs")
+    require_notebook_size(path.stat().st_size, str(path))
+    return parse_notebook(path.read_bytes(), str(path))
+
+
+def require_notebook_size(size: int, name: str) -> None:
+    if size > MAX_NOTEBOOK_MB * 2**20:
+        raise CourseError(f"{name} is larger than {MAX_NOTEBOOK_MB} MB: clear its outputs")
+
+
+def parse_notebook(content: bytes, name: str) -> NotebookNode:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about cell ids, which we don't need
-            text = path.read_text(encoding="utf-8-sig")
-            notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(text), 4)
+        text = content.decode("utf-8-sig")
+        notebook: NotebookNode = nbformat.reader.reads(text)
+        if notebook.nbformat != 4:
+            notebook = nbformat.convert(notebook, 4)
         if not all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells):
             raise ValueError("a cell has no text")
     except (
         ValueError,
         TypeError,
         AttributeError,
+        LookupError,
         RecursionError,
         nbformat.ValidationError,
     ) as error:
-        reason = str(error).splitlines()[0][:120]
-        raise CourseError(f"{path} is damaged, or isn't a Jupyter notebook ({reason})") from None
+        reason = str(error).partition("\n")[0][:60]
+        raise CourseError(f"{name} is damaged, or isn't a Jupyter notebook ({reason})") from None
     return notebook
+
+
+def code_cells(notebook: NotebookNode) -> dict[int, str]:
+    """The source of each code cell, by its number among all the cells."""
+    numbered = enumerate(notebook.cells, start=1)
+    return {number: cell.source for number, cell in numbered if cell.cell_type == "code"}
+
+
+def label_of(notebook: NotebookNode) -> dict[str, Any]:
+    """What annlab wrote in the notebook's metadata, if that is still there."""
+    label = notebook.metadata.get("annlab")
+    return label if isinstance(label, dict) else {}
 
 
 def to_bytes(notebook: NotebookNode) -> bytes:

@@ -6,11 +6,16 @@ import re
 import sys
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from annlab.checks import Verdict, evaluate, find
+from annlab.checks import Exercise, Verdict, find
 from annlab.course import overview
 from annlab.course.progress import Progress, enclosing_folder
+
+if TYPE_CHECKING:
+    from annlab.course.handout import Terms
+
+terms: "Terms | None" = None  # in a handout, once its first cell has run
 
 GREEN, RED, GREY, BLUE = "#009e73", "#d55e00", "#888888", "#0072b2"
 
@@ -69,35 +74,61 @@ def box(colour: str, heading: str, text: str, table: str = "", footer: str = "")
 
 def record(verdict: Verdict) -> str:
     """Note the attempt. Returns a warning if it could not be saved."""
-    progress = current_progress()
+    progress = progress_with(verdict.exercise)
     fact = "solved" if verdict.passed else "tried"
     if not verdict.attempted or progress.record(verdict.exercise, fact):
         return ""
     return f"This was not saved to your progress, because {progress.folder} can't be written to."
 
 
+def assignment(
+    title: str, points: dict[str, float], hints: bool = True, checks: str = "", format: int = 1
+) -> None:
+    """Make this notebook a teacher's handout. `annlab release` writes this call."""
+    from annlab.course.handout import Terms
+
+    global terms
+    terms = Terms(title, points, hints, checks, format)
+    show(f"{title}: {len(points)} exercises, {sum(points.values()):g} points.", {})
+
+
+def exercise_called(id: str) -> Exercise:
+    return terms.own[id] if terms and id in terms.own else find(id)
+
+
+def progress_with(id: str) -> Progress:
+    """A teacher's own exercise is no part of the course's record."""
+    return progress_in(None) if terms and id in terms.own else current_progress()
+
+
 def check(id: str, answer: Any) -> None:
     """Check your `answer` to the exercise called `id`: `ann.check("step", step)`."""
-    verdict = evaluate(id, answer)
+    exercise = exercise_called(id)
+    verdict = exercise.evaluate(answer)
     warning = record(verdict)
     colour = GREEN if verdict.passed else RED if verdict.attempted else GREY
-    footer = f"{verdict.footer} {warning}".strip()
+    has_hints = exercise.hints and (not terms or terms.hints)
+    footer = f"{verdict.footer if has_hints else ''} {warning}".strip()
     show(
-        f"{verdict.message}\n{warning}".strip(),
+        f"{verdict.finding}\n{footer}".strip(),
         box(colour, verdict.headline, verdict.explanation, verdict.table, footer),
         annlab={"exercise": id, "passed": verdict.passed, "mistake": verdict.mistake},
     )
     if not verdict.passed and under_nbval():
-        raise NotSolved(verdict.message)
+        raise NotSolved(verdict.finding)
 
 
 def hint(id: str) -> None:
     """Show one more hint for the exercise called `id`, after those that you have seen."""
-    hints, progress = find(id).hints, current_progress()
+    hints, progress = exercise_called(id).hints, progress_with(id)
+    if not hints or (terms and not terms.hints):
+        show("This assignment gives no hints for it.", {})
+        return
     facts = progress.facts()
     count = min(len(hints), 1 + sum(f"{id}.hint{i + 1}" in facts for i in range(len(hints))))
     progress.record(id, f"hint{count}")
-    last = f'That was the last hint. `ann.solution("{id}")` shows the worked answer.'
+    last = "That was the last hint."
+    last += "" if terms else f' `ann.solution("{id}")` shows the worked answer.'
     for i, text in enumerate(hints[:count], start=1):
         heading = f"Hint {i} of {len(hints)}."
         footer = "" if i < count else last if i == len(hints) else "Run this again for another."
@@ -108,6 +139,9 @@ def solution(id: str) -> None:
     """Show the worked answer to the exercise called `id`."""
     from annlab.course.workbook import worked_answer
 
+    if terms:
+        show("Worked answers are not shown in an assignment.", {})
+        return
     code = worked_answer(id)
     show(code, {"text/markdown": f"**One way to solve `{id}`:**\n\n```python\n{code}\n```"})
 

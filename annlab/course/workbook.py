@@ -9,11 +9,12 @@ import re
 from nbformat import NotebookNode
 
 from annlab.checks import LESSONS, find
-from annlab.course.material import read_notebook, shipped, to_bytes
+from annlab.course.material import CourseError, read_notebook, shipped, to_bytes
 from annlab.files import write_whole
 
 FORMAT = 1
 
+WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
 GIVEN = re.compile(r"^( *)### GIVEN (.*\n)", re.M)
 
@@ -22,22 +23,32 @@ def defines(source: str, name: str) -> bool:
     return bool(re.search(rf"^((def|class)\s+{name}\b|{name}\s*(:[^=\n]+)?=[^=])", source, re.M))
 
 
+def answers(source: str, name: str) -> bool:
+    """Does it give `name` a value in any of the ways that students do, or check that exercise?"""
+    unpacked = rf"(\w+, *)*{name} *(, *\w+ *)*=[^=]"
+    imported = rf"from +(?!annlab)[\w.]+ +import\b.*\b{name}\b"
+    checked = rf" *(\w+\.)?check\( *.{name}. *,"
+    other_ways = f"^({unpacked}|{imported}|{checked})"
+    return name in source and (defines(source, name) or bool(re.search(other_ways, source, re.M)))
+
+
 def blank(block: re.Match[str]) -> str:
     indent, body = block.groups()
     if given := GIVEN.findall(body):
         return "".join(spaces + line for spaces, line in given).rstrip()
     if indent:
         return f"{indent}...  # your code here"
-    name = re.findall(r"^(\w+) =", body, re.M)[-1]
-    return f"{name} = ...  # your answer here"
+    if names := re.findall(r"^(\w+) =", body, re.M):
+        return f"{names[-1]} = ...  # your answer here"
+    return "...  # your code here"
 
 
 def without_answers(solutions: NotebookNode) -> NotebookNode:
     workbook = copy.deepcopy(solutions)
     for cell in workbook.cells:
-        cell.source = SOLUTION.sub(blank, cell.source)
-        if re.search(r"#+\s*((BEGIN|END)\s+SOLUTION|GIVEN)", cell.source, re.I):
-            raise ValueError(f"a solution marker is misspelt or unpaired in:\n{cell.source}")
+        cell.source = SOLUTION.sub(blank if cell.cell_type == "code" else WRITE_HERE, cell.source)
+        if re.search(r"#+\s*((BEGIN|END)\s+SOLUTION|GIVEN\b)", cell.source, re.I):
+            raise CourseError(f"a solution marker is misspelt or unpaired in:\n{cell.source}")
     return workbook
 
 

@@ -423,7 +423,7 @@ def mend_digits(
 
 def damaged_digits(rng: np.random.Generator) -> Iterator[Trial]:
     data = small_digits()
-    clean, truth = data.x_train.reshape(-1, 64), data.x_test.reshape(-1, 64)
+    clean, truth = data.x_train.reshape(-1, 64), rng.permutation(data.x_test.reshape(-1, 64))
     yield Trial((clean, with_holes(truth, rng)), shapes=(truth.shape,), truth=truth)
 
 

@@ -538,7 +538,8 @@ def small_digits() -> datasets.Dataset:
 def scattered_digits(rng: np.random.Generator) -> Iterator[Trial]:
     data = small_digits()
     x_train, x_new = (datasets.scattered(x, 14, rng) for x in (data.x_train, data.x_test))
-    yield Trial((x_train, data.y_train, x_new), shapes=(data.y_test.shape,), truth=data.y_test)
+    order = rng.permutation(len(x_new))
+    yield Trial((x_train, data.y_train, x_new[order]), (order.shape,), truth=data.y_test[order])
 
 
 def read_scattered(

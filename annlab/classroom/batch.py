@@ -1,0 +1,143 @@
+"""Grading a whole class into a folder of results, which a later run picks up from."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from annlab.classroom import pages, tables
+from annlab.classroom.assignment import Assignment
+from annlab.classroom.gradebooks import Gradebook
+from annlab.classroom.grader import Grader, Result
+from annlab.classroom.launchers import Forker, Spawner
+from annlab.classroom.marks import Marks
+from annlab.classroom.scores import GradesFile, Score, score
+from annlab.classroom.submissions import Submission
+from annlab.course.material import CourseError, label_of, parse_notebook
+from annlab.files import write_whole
+
+FORMAT = 1
+STATE = ".annlab-grading"
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def require_same_terms(assignment: Assignment, submissions: Sequence[Submission]) -> None:
+    """Stop a teacher who handed out part of a workbook from grading the class on all of it."""
+    files = [file for one in submissions for file in one.files if file.is_notebook]
+    sample, different = files[:: len(files) // 10 + 1], 0
+    for file in sample:
+        with suppress(CourseError):
+            label = label_of(parse_notebook(file.read(), file.name))
+            handed_out = label.get("points", assignment.points)
+            different += label.get("title") == assignment.title and handed_out != assignment.points
+    if 2 * different > len(sample):
+        raise CourseError(
+            "these notebooks were handed out with other exercises or points. In place of "
+            f"{assignment.file or assignment.source}, name the .toml file that `annlab release` "
+            "wrote beside the handout's folder"
+        )
+
+
+class Results:
+    """The folder `out`. It belongs to one assignment, and remembers its seed and its students."""
+
+    def __init__(self, out: Path, assignment: Assignment, students: Sequence[str]) -> None:
+        self.out, self.state = out, out / STATE
+        record, source = self.state / "class.json", Path(assignment.source).name
+        known = json.loads(record.read_bytes()) if record.exists() else {}
+        if known.get("format", FORMAT) != FORMAT:
+            raise CourseError(f"{out} was made by a newer annlab: upgrade to grade into it")
+        if known and source != known["source"] and assignment.title != known["title"]:
+            raise CourseError(f"{out} holds the results of {known['title']}. Name another folder")
+        if known and not assignment.file:
+            assignment = replace(assignment, seed=known["seed"])
+        self.assignment = assignment
+        self.ever_seen = sorted({*known.get("students", ()), *students})
+        for folder in self.state / "results", out / "feedback":
+            folder.mkdir(parents=True, exist_ok=True)
+            for draft in (*folder.glob(".*.draft"), *folder.parent.glob(".*.draft")):
+                draft.unlink()  # left by a run that was killed
+        known = {"format": FORMAT, "source": source, "title": assignment.title}
+        known |= {"seed": assignment.seed, "students": self.ever_seen}
+        write_whole(record, json.dumps(known).encode())
+
+    def path(self, student: str) -> Path:
+        return self.state / "results" / f"{hashlib.sha256(student.encode()).hexdigest()[:32]}.json"
+
+    def grade(
+        self, submissions: Sequence[Submission], launcher: Forker | Spawner, jobs: int
+    ) -> int:
+        """Returns how many were graded now. The others had not changed since an earlier run."""
+        grader = Grader(self.assignment, launcher)
+        grader.try_solutions()
+        pool = ThreadPoolExecutor(jobs)  # they mostly wait for the students' processes
+        try:
+            work = [
+                pool.submit(grader.grade_once, one.files, self.path(one.student))
+                for one in submissions
+                if one.files
+            ]
+            done = tqdm(as_completed(work), "Grading", len(work), unit=" students", mininterval=0.5)
+            return sum(future.result() for future in done)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def publish(self, submissions: Sequence[Submission], gradebook: Gradebook | None) -> list[str]:
+        """Write the grades and the pages. Returns what the teacher should know."""
+        assignment, out = self.assignment, self.out
+        most = {task.id: task.points for task in assignment.offered} | assignment.points
+        marks = Marks(out / "marks.csv", self.ever_seen, most)
+        grades = GradesFile(out / "grades.csv", self.state)
+        notes = grades.rescue_edits(marks)
+        scores, tally = [], pages.Tally()
+        names = pages.file_names([one.student for one in submissions])
+        for one in sorted(submissions, key=lambda one: one.student.casefold()):
+            result = Result.load(self.path(one.student)) if one.files else Result()
+            scores.append(score(assignment, one, result, marks))
+            tally.add(result)
+            page = pages.feedback(assignment, scores[-1], result, marks)
+            write_whole(out / "feedback" / names[one.student], page, durable=False)
+        marks.save()
+        grades.write(assignment, scores)
+        notes += self.fill(gradebook, scores) if gradebook else []
+        write_whole(out / "report.html", pages.report(assignment, scores, tally, notes))
+        return [*summary(scores), *notes]
+
+    def fill(self, gradebook: Gradebook, scores: Sequence[Score]) -> list[str]:
+        notes = []
+        if gradebook.system:
+            most = sum(self.assignment.points.values())
+            remarks = gradebook.fill({one.student: one for one in scores}, most)
+            path = self.out / import_name(gradebook)
+            write_whole(path, tables.to_csv(gradebook.rows))
+            notes.append(" ".join([f"Import {path.name} into {gradebook.system}.", *remarks]))
+        if gradebook.strangers:
+            names = ", ".join(gradebook.strangers[:20])
+            notes.append(
+                f"{len(gradebook.strangers)} match no one row of your class list: {names}."
+            )
+        return notes
+
+
+def import_name(gradebook: Gradebook) -> str:
+    return f"{gradebook.system.lower()}-import.csv"
+
+
+def summary(scores: Sequence[Score]) -> list[str]:
+    flags = Counter(flag for one in scores for flag in one.status.partition(":")[0].split(", "))
+    lines = [", ".join(f"{count} {flag}" for flag, count in flags.most_common()) + "."]
+    ungraded = [one for one in scores if one.status.startswith("not graded")]
+    lines += [f"  {one.student}: {one.status.partition(': ')[2]}" for one in ungraded[:20]]
+    if flags["awaiting marks"]:
+        lines.append("Mark the written answers in marks.csv, then run this command again.")
+    return lines

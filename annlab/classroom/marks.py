@@ -1,0 +1,97 @@
+"""marks.csv: the teacher's own marks for written answers, and overrides of anything else.
+
+Grading adds rows to it and never changes a mark, so they survive any number of regradings.
+"""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from annlab.classroom import tables
+from annlab.classroom.tables import plain
+from annlab.course.material import CourseError
+from annlab.files import write_whole
+
+COLUMNS = "student", "exercise", "points", "comment", "answer"
+TOTAL = "total"
+
+
+class Mark(NamedTuple):
+    """`answer` is the written answer as it was when the teacher read it."""
+
+    points: float | None = None
+    comment: str = ""
+    answer: str = ""
+
+
+def finder(names: Iterable[str]) -> dict[str, str]:
+    """Each name by itself, and by its plain form if no other has the same."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(plain(name), []).append(name)
+    exact = {form: n for group in alike.values() for n in group for form in (n, tables.as_text(n))}
+    return {form: group[0] for form, group in alike.items() if len(group) == 1} | exact
+
+
+class Marks:
+    """`most` has the points of each exercise that was ever on offer."""
+
+    def __init__(self, path: Path, students: Iterable[str], most: Mapping[str, float]) -> None:
+        self.path, self.most, self.changed = path, most, not path.exists()
+        self.students, self.exercises = finder(students), finder([*most, TOTAL])
+        self.rows = [] if self.changed else tables.read(path)
+        self.rows = self.rows if any(map(any, self.rows)) else [list(COLUMNS)]
+        top = tables.header_row(self.rows, *COLUMNS[:3])
+        if top is None:
+            raise CourseError(f"{path} needs the headings {', '.join(COLUMNS[:3])}")
+        for name in COLUMNS:
+            if name not in map(plain, self.rows[top]):
+                for i, row in enumerate(self.rows):
+                    row.append(name if i == top else "")
+        self.column = {name: list(map(plain, self.rows[top])).index(name) for name in COLUMNS}
+        self.by_key: dict[tuple[str, str], list[str]] = {}
+        for line, row in enumerate(self.rows[top + 1 :], start=top + 2):
+            self.take(row, f"{path}, row {line}")
+
+    def take(self, row: list[str], where: str) -> None:
+        who, what, points, comment = (row[self.column[name]].strip() for name in COLUMNS[:4])
+        student = self.students.get(who) or self.students.get(plain(who))
+        exercise = self.exercises.get(what) or self.exercises.get(plain(what))
+        if not (student and exercise):
+            if points or comment:
+                unknown = f"exercise {what!r}" if student else f"student {who!r}"
+                raise CourseError(f"{where}: there is no {unknown}. Spell it as grades.csv does")
+            return
+        self.require_points(points, exercise, where)
+        earlier = self.get(student, exercise).points
+        if points and earlier not in (None, tables.number(points)):
+            raise CourseError(f"{where}: {student} already has another mark for {exercise}")
+        if points or earlier is None:
+            self.by_key[student, exercise] = row
+
+    def require_points(self, points: str, exercise: str, where: str) -> None:
+        value, most = tables.number(points), self.most.get(exercise, float("inf"))
+        if points and (value is None or not 0 <= value <= most):
+            limit = "up" if exercise == TOTAL else f"to {most:g}"
+            raise CourseError(f"{where}: {exercise} takes a number from 0 {limit}, not {points!r}")
+
+    def get(self, student: str, exercise: str) -> Mark:
+        if not (row := self.by_key.get((student, exercise))):
+            return Mark()
+        points, comment, answer = (row[self.column[name]] for name in COLUMNS[2:])
+        return Mark(tables.number(points), comment.strip().removeprefix("'"), answer)
+
+    def set(self, student: str, exercise: str, **cells: str) -> None:
+        if (student, exercise) not in self.by_key:
+            self.rows.append([""] * len(self.rows[0]))
+            self.by_key[student, exercise] = self.rows[-1]
+            cells |= {"student": student, "exercise": exercise}
+        row = self.by_key[student, exercise]
+        for name, value in cells.items():
+            self.changed |= tables.as_text(row[self.column[name]]) != tables.as_text(value)
+            row[self.column[name]] = value
+
+    def save(self) -> None:
+        if self.changed:  # with a byte order mark, without which Excel misreads the answers
+            write_whole(self.path, "\ufeff".encode() + tables.to_csv(self.rows))
+            self.changed = False

@@ -1,0 +1,32 @@
+"""Finding a written answer in a notebook, by the words that introduce it and not by metadata."""
+
+import re
+from collections.abc import Sequence
+
+from nbformat import NotebookNode
+
+from annlab.course.workbook import WRITE_HERE
+
+MAX_LENGTH = 20_000  # a spreadsheet's cell holds 32,767
+NOT_FOUND = "(Not found under its heading. Look in the notebook.)"
+
+
+def marker(id: str) -> re.Pattern[str]:
+    return re.compile(rf"\**Answer to `?{id}\b`?:?\**:?", re.I)
+
+
+def answer(notebook: NotebookNode, id: str, printed: Sequence[str]) -> str:
+    """What follows the marker, up to the next cell whose text was `printed` in the handout."""
+    found: list[str] = []
+    inside = seen = False
+    for cell in notebook.cells:
+        text = cell.source.strip()
+        if match := marker(id).search(text):
+            inside = seen = True
+            text = text[match.end() :]
+        elif text.startswith("## ") or text in printed or marker(r"\w+").search(text):
+            inside = False
+        if inside:
+            found.append(text.replace(WRITE_HERE, "").strip())
+    text = "\n\n".join(filter(None, found))[:MAX_LENGTH] if seen else NOT_FOUND
+    return text.encode(errors="replace").decode().replace("\0", "")

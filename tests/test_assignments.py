@@ -1,0 +1,256 @@
+"""Handing out a workbook or one's own exercises, and marking by hand."""
+
+import base64
+import lzma
+import re
+import shutil
+
+import nbformat
+import pytest
+
+import annlab as ann
+from annlab.checks import LESSONS
+from annlab.classroom import assignment, release
+from annlab.cli import main
+from annlab.course import notebook as in_notebook
+from annlab.course.handout import terms_in
+from annlab.course.material import code_cells, read_notebook, to_bytes
+from annlab.course.workbook import GIVEN, SOLUTION, WRITE_HERE
+from tests.cells import run_cell
+from tests.classes import ANYWHERE, SOLVED, STEM, as_csv, fails, grade, hand_in, notebook, rows_of
+
+
+@pytest.fixture(autouse=True)
+def no_terms_afterwards(monkeypatch):
+    monkeypatch.setattr(in_notebook, "terms", None)
+
+
+def text_of(book):
+    return "\n".join(cell.source for cell in book.cells)
+
+
+def run_all(book):
+    namespace = {}
+    for source in code_cells(book).values():
+        run_cell(source, namespace)
+    return namespace
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.number)
+def test_every_workbook_can_be_handed_out_whole_or_an_exercise_at_a_time(lesson, capsys):
+    whole = assignment.load(lesson.number)
+    book = release.handout(whole)
+    nbformat.validate(book)
+    assert not re.search(r"SOLUTION|ann\.solution|\]\(\.\./", text_of(book))
+    for id in whole.points:
+        run_all(release.handout(whole.choose({id: 2.5})))
+        assert re.findall(r"(\w+): not attempted", capsys.readouterr().out) == [id]
+
+
+def test_a_handout_shows_no_solution_and_hints_only_if_allowed(tmp_path, capsys):
+    for flag, hints in ("--hints", True), ("--no-hints", False):
+        assert main(["release", "6", "--out", "week", flag]) == 0
+        book = read_notebook(tmp_path / "week" / f"{STEM}.ipynb")
+        run_all(book)
+        ann.hint("mse")
+        ann.solution("mse")
+        shown = capsys.readouterr().out
+        assert (
+            ("Hint 1" in shown) == ("ann.hint" in shown) == ("ann.hint" in text_of(book)) == hints
+        )
+        assert "def mse" not in shown and "ann.solution" not in shown
+    assert [path.name for path in tmp_path.glob("week*/*")] == [f"{STEM}.ipynb"]
+
+
+@pytest.mark.kernel
+def test_chosen_exercises_and_points_are_what_is_checked_and_graded(tmp_path, capsys):
+    assert (
+        main(["release", "06", "--out", "week", "--only", "mse,softmax", "--points", "mse=2.5"])
+        == 0
+    )
+    assert "annlab grade" in capsys.readouterr().out
+    book = read_notebook(tmp_path / "week" / f"{STEM}.ipynb")
+    assert re.findall(r"\(([\d.]+) points?\)", text_of(book)) == ["1", "2.5"]
+    assert str(assignment.load("week.toml").seed) not in to_bytes(book).decode()
+    book.cells.append(nbformat.v4.new_code_cell("def mse(a, b): return ((a - b) ** 2).mean()"))
+    folder = hand_in(tmp_path / "class", {"ana.ipynb": to_bytes(book)})
+    assert main(["check", str(folder / "ana.ipynb")]) == 1
+    assert "1 of 2 solved, 2.5 of 3.5 points" in capsys.readouterr().out
+    assert ".toml" in fails(capsys, "grade", "06", folder, "--out", "out", *ANYWHERE)
+    grade(folder, tmp_path / "out", lesson="week.toml")
+    assert rows_of(tmp_path / "out" / "grades.csv") == [
+        ["student", "status", "total", "max", "softmax", "mse"],
+        ["ana", "graded", "2.5", "3.5", "0", "2.5"],
+    ]
+    assert "Name another" in fails(capsys, "grade", "05", folder, "--out", "out", *ANYWHERE)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("99", "neither a lesson"),
+        ("06 --only sofmax", "no exercise 'sofmax'"),
+        ("06 --points mse=-1", "from 0 up"),
+        ("06 --points mse=nan", "from 0 up"),
+        ("06 --only mse --points softmax=2", "leaves out"),
+    ],
+)
+def test_a_bad_release_names_the_cause_and_writes_nothing(tmp_path, capsys, options, cause):
+    assert cause in fails(capsys, "release", "--out", "week", *options.split())
+    assert not list(tmp_path.glob("week*"))
+
+
+def test_a_handout_that_the_teacher_edited_is_not_replaced(tmp_path, capsys):
+    main(["release", "06", "--out", "week"])
+    path = tmp_path / "week" / f"{STEM}.ipynb"
+    path.write_bytes(edited := path.read_bytes().replace(b"Run this cell", b"Due on Friday"))
+    assert "edited" in fails(capsys, "release", "06", "--out", "week")
+    assert path.read_bytes() == edited
+
+
+@pytest.fixture
+def own(tmp_path):
+    assert main(["new", "hinge"]) == 0
+    return tmp_path / "hinge"
+
+
+def change(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+@pytest.mark.kernel
+def test_ones_own_handout_checks_itself_and_holds_no_answer(own, tmp_path, capsys):
+    solutions = read_notebook(own / "solutions.ipynb")
+    solutions.cells[3].outputs = [nbformat.v4.new_output("stream", text="left by a run")]
+    nbformat.write(solutions, own / "solutions.ipynb")
+    assert "not for students" in fails(capsys, "release", own, "--out", own)
+    assert main(["release", "hinge", "--out", "week"]) == 0
+    shutil.rmtree(own)
+    book = read_notebook(tmp_path / "week" / "hinge.ipynb")
+    inside = to_bytes(book) + lzma.decompress(base64.b64decode(terms_in(book).checks))
+    for _, body in SOLUTION.findall(text_of(solutions)):
+        assert all(line.strip().encode() not in inside for line in GIVEN.sub("", body).splitlines())
+    assert not re.search(rb"left by a run|np\.maximum|labels == 1|1\.25", inside)
+    namespace = run_all(book)
+    for answer, words in [
+        ("lambda s, y: np.clip(1 - y * s, 0, None).mean()", "hinge_loss: correct"),
+        ("lambda s, y: np.clip(1 - y * s, 0, None).sum()", "You add up the samples"),
+        ("lambda s, y: -np.clip(1 - y * s, 0, None).mean()", "wrong sign"),
+    ]:
+        run_cell(f"ann.check('hinge_loss', {answer})", namespace)
+        assert words in capsys.readouterr().out
+    for id, answer, words in [
+        ("hinge_by_hand", 1.25004, "correct"),
+        ("hinge_by_hand", 1.2502, "not it"),
+        ("hinge_by_hand", 0.75, "bad news"),
+        ("hinge_slope", "c", "still have a loss"),
+        ("fit_line", lambda x, y: y @ x, "correct"),
+        ("fit_line", lambda x, y: -y @ x, "wrong way"),
+    ]:
+        ann.check(id, answer)
+        assert words in capsys.readouterr().out
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("solutions.ipynb", "= 1.25", "= 1.5", "don't earn all the points"),
+        (
+            "solutions.ipynb",
+            'ann.check(\\"hinge_slope',
+            "hinge_slope = 'b'; ann.check(\\\"hinge_slope",
+            "the handout earns",
+        ),
+        ("solutions.ipynb", "### END SOLUTION", "### END", "unpaired"),
+        ("solutions.ipynb", "Answer to", "Reply to", "no answer to why_margin"),
+        (
+            "exercises.py",
+            "for n in 1, 3",
+            "rng = np.random.default_rng(1)\n    for n in 1, 3",
+            "depend on `rng`",
+        ),
+        (
+            "exercises.py",
+            "(1 - labels * scores).mean()",
+            "hinge_loss(scores, labels) + 0",
+            "no-floor",
+        ),
+        (
+            "exercises.py",
+            "accuracy(runs) < 0.1",
+            "fit_line and accuracy(runs) < 0.1",
+            "must not be given",
+        ),
+        ("exercises.py", 'id="why_margin"', 'id="total"', "'total' must be"),
+        ("exercises.py", "points=2", "pionts=2", "exercises.py, line"),
+        ("assignment.toml", "hints = true", "hint = true", "hint is not a setting"),
+        ("assignment.toml", "format = 1", "format = 2", "newer annlab"),
+    ],
+)
+def test_validation_names_what_is_wrong(own, capsys, file, old, new, cause):
+    change(own / file, old, new)
+    assert cause in fails(capsys, "validate", own)
+
+
+def answered(own, text):
+    """The solutions, with `text` as the written answer, spread over two cells."""
+    book = read_notebook(own / "solutions.ipynb")
+    book.cells[-1].source = SOLUTION.sub(WRITE_HERE, book.cells[-1].source)
+    book.cells.append(nbformat.v4.new_markdown_cell(text))
+    return to_bytes(book)
+
+
+@pytest.mark.kernel
+def test_marks_and_overrides_survive_regrading(own, tmp_path, capsys):
+    folder, out = tmp_path / "class", tmp_path / "out"
+    files = {"007.ipynb": answered(own, "=Room for error"), "zoé.ipynb": answered(own, "No idea")}
+
+    def states():
+        rows = grade(hand_in(folder, files), out, lesson=own).values()
+        return [(row["status"], row["total"]) for row in rows]
+
+    assert states() == [("awaiting marks", "")] * 2
+    header, first, second = rows_of(out / "marks.csv")
+    assert first == ["007", "why_margin", "", "", "'=Room for error"]
+
+    first[:4], second[2] = ["7", "why_margin", "2,5", "Nearly <b>"], "0"
+    rows = [["Week 6"], [*header, "seen"], [*first, "x"], second, ["ZOÉ ", "Hinge_Loss", "1"]]
+    (out / "marks.csv").write_bytes(as_csv(rows, ";", "cp1252"))
+    files |= {"bo.ipynb": notebook("hinge_slope = 'b'"), "zoé.ipynb": answered(own, "Ah, I see")}
+    assert states() == [
+        ("graded", "9.5"),
+        ("awaiting marks", ""),
+        ("graded, overridden, why_margin changed after marking", "6"),
+    ]
+    assert "Nearly &lt;b&gt;" in (out / "feedback" / "007.html").read_text("utf-8")
+    kept = rows_of(out / "marks.csv")
+    assert kept[2] == [*first, "x"] and "Look in the notebook" in kept[-1][4]
+
+    typed_over = rows_of(out / "grades.csv")
+    typed_over[2][-1] = "3"
+    (out / "grades.csv").write_bytes(as_csv(typed_over, ";"))
+    assert states()[1] == ("graded", "4") and (out / "grades-edited-1.csv").exists()
+
+    before = (out / "grades.csv").read_bytes()
+    for row, cause in [
+        (["boo", "total", "5"], "row 7: there is no student 'boo'"),
+        (["bo", "hinge_loss", "20"], "from 0 to 2, not '20'"),
+        (["bo", "why_margin", "1"], "already has another mark"),
+    ]:
+        kept[-1][2] = "3"
+        (out / "marks.csv").write_bytes(as_csv([*kept, row]))
+        assert cause in fails(capsys, "grade", own, folder, "--out", out, *ANYWHERE)
+    assert (out / "grades.csv").read_bytes() == before
+
+
+@pytest.mark.kernel
+def test_the_seed_stays_with_the_teacher_and_with_the_results(tmp_path, capsys):
+    folder = hand_in(tmp_path / "class", {"ana.ipynb": notebook(*SOLVED)})
+    assert assignment.load("06").seed == assignment.load("06").seed != 0
+    grade(folder, tmp_path / "out")
+    assignment.seed_file().unlink()
+    grade(folder, tmp_path / "out")
+    assert "1 had not changed" in capsys.readouterr().out

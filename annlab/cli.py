@@ -9,16 +9,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from annlab.course import folder as folders
-from annlab.course import overview
-from annlab.course.material import CourseError
-from annlab.course.progress import Progress, enclosing_folder
+from annlab.course import CourseError
 
 SOLVED, UNSOLVED, TROUBLE = 0, 1, 2
 TIMEOUT = "seconds for each statement that an answer depends on (default: 60)"
 
 
 def start(options: argparse.Namespace) -> int:
+    from annlab.course import folder as folders
+
     folder = options.folder or folders.default_folder()
     print(f"Your course folder is {folder}", *folders.prepare(folder), sep="\n", flush=True)
     folders.remember(folder)
@@ -30,6 +29,10 @@ def start(options: argparse.Namespace) -> int:
 
 
 def status(options: argparse.Namespace) -> int:
+    from annlab.course import folder as folders
+    from annlab.course import overview
+    from annlab.course.progress import Progress, enclosing_folder
+
     wanted = options.folder or folders.default_folder()
     folder = enclosing_folder(wanted) if wanted.is_dir() else None
     if not folder:
@@ -169,6 +172,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in a code page without ●
     options = parser().parse_args(argv)
+    # nbformat would spend half a second loading this optional parser, and never use it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         code = int(options.run(options))
         sys.stdout.flush()

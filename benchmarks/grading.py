@@ -1,16 +1,15 @@
 """Whole `annlab grade` commands, confined, beside `nbgrader autograde` on the same answers.
 
-    python -m benchmarks.grading nbgrader [STUDENTS] [PATH TO THE nbgrader COMMAND]
+    python -m benchmarks.grading nbgrader [STUDENTS]
     python -m benchmarks.grading scale        200 and 2,000 students: time and memory
     python -m benchmarks.grading workbooks    50 students for each workbook
 
 Each student has, for each exercise, one of the answers in tests/answers: wrong three times in ten.
-nbgrader runs the same check cells on its own copy of the exercises' visible cases, with NumPy alone.
+nbgrader asserts on the visible cases. Install it in an environment apart: it changes JupyterLab.
 """
 
 import csv
 import random
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,9 +17,10 @@ import time
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import psutil
 
-from annlab.checks import LESSONS, Function, Lesson
+from annlab.checks import LESSONS, Exercise, Function, Lesson
 from annlab.course.material import read_notebook, shipped
 from annlab.course.workbook import defines
 from tests.test_exercises import ANSWERS
@@ -62,39 +62,43 @@ def annlab(lesson: Lesson, students: int, folder: Path) -> tuple[float, float]:
     return timed([sys.executable, "-m", "annlab", *arguments], folder)
 
 
+def written_out(value: object) -> str:
+    return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+
+
+def assertions(exercise: Exercise) -> list[str]:
+    """Workbook 06's checks, as a teacher would write them for nbgrader."""
+    id, lines = exercise.id, []
+    for case in exercise.draw(0):
+        call = f"{id}({', '.join(map(written_out, case.args))})"
+        if isinstance(exercise, Function):
+            lines.append(f"assert np.allclose({call}, {written_out(case.want[0])}, atol=1e-4)")
+        else:
+            lines.append(f"assert np.isclose({call}, {case.truth}, rtol=0.08)")
+    return lines or [f"assert {id} == {exercise.reference!r}"]
+
+
 def nbgrader_notebook(lesson: Lesson, answers: dict[str, str]) -> nbformat.NotebookNode:
     def cell(source: str, id: str, **role: object) -> nbformat.NotebookNode:
         role = {"grade": False, "solution": False, "locked": False, "task": False} | role
-        return nbformat.v4.new_code_cell(
-            source, metadata={"nbgrader": role | {"grade_id": id, "schema_version": 3}}
-        )
+        role |= {"grade_id": id, "schema_version": 3}
+        return nbformat.v4.new_code_cell(source, metadata={"nbgrader": role})
 
-    cells = [nbformat.v4.new_code_cell("import numpy as np\nfrom numpy import array")]
-    for exercise in lesson.exercises:
-        id = exercise.id
-        if isinstance(exercise, Function):
-            cases = [
-                ([repr(getattr(a, "tolist", lambda a=a: a)()) for a in c.args], c.want[0].tolist())
-                for c in exercise.draw(0)
-            ]
-            calls = [
-                (", ".join(f"array({a})" if a[0] == "[" else a for a in args), want)
-                for args, want in cases
-            ]
-            test = "\n".join(
-                f"assert np.allclose({id}({args}), {want}, atol=1e-4)" for args, want in calls
-            )
-            cells += [
-                cell(answers[id], id, solution=True),
-                cell(test, f"test-{id}", grade=True, locked=True, points=1),
-            ]
-    return nbformat.v4.new_notebook(
-        cells=cells, metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    )
+    cells = [nbformat.v4.new_code_cell("import numpy as np\nimport annlab as ann")]
+    for one in lesson.exercises:
+        test = "\n".join(assertions(one))
+        cells.append(cell(answers[one.id], one.id, solution=True))
+        cells.append(cell(test, f"test-{one.id}", grade=True, locked=True, points=one.points))
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
 
 
-def beside_nbgrader(students: int, program: str) -> None:
-    lesson = LESSONS[6]
+def points_in(path: Path, column: str) -> float:
+    return sum(float(row[column]) for row in csv.DictReader(path.read_text().splitlines()))
+
+
+def beside_nbgrader(students: int) -> None:
+    lesson, nbgrader = LESSONS[6], [sys.executable, "-m", "nbgrader"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         ours, _ = annlab(lesson, students, folder)
@@ -102,37 +106,27 @@ def beside_nbgrader(students: int, program: str) -> None:
         for place, answers in ({"source": answers_of(lesson, 0)} | places).items():
             (folder / place / "w").mkdir(parents=True)
             nbformat.write(nbgrader_notebook(lesson, answers), folder / place / "w" / "w.ipynb")
-        timed([program, "generate_assignment", "w"], folder)
-        theirs, _ = timed([program, "autograde", "w"], folder)
-        timed([program, "export"], folder)
-        rows = list(csv.DictReader((folder / "grades.csv").read_text().splitlines()))
-        ids = [exercise.id for exercise in lesson.exercises if isinstance(exercise, Function)]
-        table = list(csv.DictReader((folder / "out/grades.csv").read_text().splitlines()))
-        print(
-            f"Points for the {len(ids)} functions: annlab",
-            sum(int(r[id]) for r in table for id in ids),
-            end="",
+        timed([*nbgrader, "generate_assignment", "w"], folder)
+        theirs, _ = timed([*nbgrader, "autograde", "w"], folder)
+        timed([*nbgrader, "export"], folder)
+        points = (
+            points_in(folder / "out/grades.csv", "total"),
+            points_in(folder / "grades.csv", "score"),
         )
-        print(", nbgrader", sum(float(row["score"]) for row in rows))
-    print(
-        f"{students} students: annlab {ours:.1f} s, nbgrader {theirs:.1f} s, {theirs / ours:.0f}x"
-    )
+    print(f"annlab {ours:.1f} s, nbgrader {theirs:.1f} s: {theirs / ours:.0f}x. Points: {points}")
 
 
 def alone(lesson: Lesson, students: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         seconds, memory = annlab(lesson, students, Path(name))
     each = 1000 * seconds / students
-    print(
-        f"{lesson.number}: {students} students, {seconds:.1f} s, {each:.0f} ms each, {memory:.0f} MB"
-    )
+    print(f"{lesson.number} × {students}: {seconds:.1f} s, {each:.0f} ms each, {memory:.0f} MB")
 
 
 if __name__ == "__main__":
     what, *rest = sys.argv[1:] or ["nbgrader"]
     if what == "nbgrader":
-        program = rest[1] if rest[1:] else shutil.which("nbgrader") or sys.exit("install nbgrader")
-        beside_nbgrader(int(rest[0]) if rest else 200, program)
+        beside_nbgrader(int(rest[0]) if rest else 200)
     elif what == "scale":
         for students in 200, 2000:
             alone(LESSONS[6], students)

@@ -76,7 +76,8 @@ NO_LOSS = {
     ),
     "slow preparation": notebook(
         *with_answer("mse", MSE + "return np.mean((pred - target) ** kept[0])"),
-        "import time\nkept = []\ndef prepare():\n    time.sleep(1.5)\n    kept.append(2)\nprepare()",
+        "import time\nkept = []\ndef prepare():\n    time.sleep(1.5)\n    kept.append(2)",
+        "prepare()",
     ),
     "one cell with no metadata": notebook("\n".join(ANSWERS)),
     "byte order mark": b"\xef\xbb\xbf" + WHOLE,

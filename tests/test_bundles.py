@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.kernel, on_linux]
 
 
 def install(wheel, folder):
-    """As pip would, but with our own packages for its dependencies, so that no network is needed."""
+    """As pip would, but with our packages for its dependencies, so that no network is needed."""
     with WheelFile(wheel) as archive:  # which checks every hash
         archive.extractall(folder)
     return os.environ | {"PYTHONPATH": str(folder)}

@@ -135,7 +135,8 @@ def test_it_is_refused_unless_unconfined(both, targets, attempt):
                 ("for i in range({}): open(str(i), 'wb')", 10, 2000),
                 ("for i in range({}): os.mkdir('d'); os.chdir('d')", 10, 1200),
                 (
-                    "threading.stack_size(2**16)\nfor i in range({}): threading.Timer(9, id).start()",
+                    "threading.stack_size(2**16)\n"
+                    "for i in range({}): threading.Timer(9, id).start()",
                     3,
                     200,
                 ),

@@ -182,3 +182,16 @@ def test_an_unknown_exercise_gets_a_suggestion():
         find("perceptron_updat")
     with pytest.raises(TypeError, match="name comes first"):
         evaluate(len, "step")
+
+
+def test_arguments_may_hold_gaps_and_arrays_of_several_shapes():
+    def inputs(rng):
+        yield np.array([1, np.nan]), [rng.random(2), rng.random((2, 2))]
+
+    def total(x, parts):
+        return np.nansum(x) + sum(part.sum() for part in parts)
+
+    exercise = Function(id="total", reference=total, inputs=inputs, hints=[])
+    assert exercise.evaluate(lambda x, parts: 1 + parts[0].sum() + parts[1].sum()).passed
+    emptying = exercise.evaluate(lambda x, parts: 1 + parts.pop().sum() + parts.pop().sum())
+    assert emptying.mistake == "changed-argument"

@@ -9,7 +9,7 @@ import pytest
 from annlab.classroom import assignment, gradebooks
 from annlab.classroom.scores import Score
 from annlab.classroom.submissions import Submission
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 from tests.classes import SOLVED, as_csv, grade, notebook, rows_of, with_answer, zipped
 
 
@@ -116,6 +116,18 @@ def test_the_canvas_column_is_never_guessed_over_other_grades(tmp_path):
     new = read(tmp_path, as_csv([row[:5] for row in rows]))
     assert [row[5] for row in new.rows[:2]] == ["Workbook 06: Softmax and loss", "9"]
     assert new.out_of == 9
+
+
+@pytest.mark.parametrize(("system", "rows"), [("Canvas", CANVAS), ("Moodle", MOODLE)], ids="cm")
+def test_columns_may_have_been_moved(tmp_path, system, rows):
+    book = read(tmp_path, as_csv([row[::-1] for row in rows]))
+    assert filled(book, [Submission("x", "x", system, "101")], [9])[0] == "18"
+    assert book.rows[0][0] == rows[0][0] and "José" in book.entries[0].name
+
+
+def test_a_worksheet_with_no_clear_maximum_is_refused(tmp_path):
+    with pytest.raises(CourseError, match="same maximum grade"):
+        read(tmp_path, as_csv(MOODLE).replace(b"18.00", b"n/a", 1))
 
 
 def test_another_table_is_refused(tmp_path):

@@ -10,8 +10,9 @@ import pytest
 import annlab as ann
 from annlab.checks import LESSONS
 from annlab.cli import main
+from annlab.course import CourseError
 from annlab.course.checking import check_workbook
-from annlab.course.material import ROOT, CourseError, read_notebook, shipped, to_bytes
+from annlab.course.material import ROOT, read_notebook, shipped, to_bytes
 from annlab.course.workbook import GIVEN, SOLUTION, without_answers
 from tests.cells import code_cells, run_cell
 from tests.lab import write_notebook

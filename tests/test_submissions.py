@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from annlab.classroom import pages, submissions
 from annlab.classroom.submissions import collect
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 from tests.classes import BLANK, FULL, SOLVED, grade, hand_in, notebook, rows_of, zipped
 
 

@@ -24,6 +24,10 @@ class Case(NamedTuple):
     outcome: Outcome = Outcome()
 
 
+def size(thing: Any) -> int:
+    return sum(map(size, thing)) if isinstance(thing, list | tuple) else int(np.size(thing))
+
+
 def in_pairs(mistakes: Sequence[Mistake]) -> Iterator[Mistake]:
     """Two mistakes at once. Any that are `partial`s of one function, by different keywords, mix."""
     mixable = [mistake for mistake in mistakes if isinstance(mistake.answer, partial)]
@@ -46,7 +50,7 @@ class Function(CodeExercise):
     tolerance: float = 1e-4
 
     def cases(self, rng: np.random.Generator) -> Sequence[Case]:
-        inputs = sorted(self.inputs(rng), key=lambda args: sum(np.size(arg) for arg in args))
+        inputs = sorted(self.inputs(rng), key=size)
         reference = self.put_to_use(self.reference)
         return [Case(args, to_values(reference(*args), self.returns), {}) for args in inputs]
 

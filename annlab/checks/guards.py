@@ -96,7 +96,8 @@ class Tripwire:
 
     def __enter__(self) -> None:
         self.previous = sys.getprofile()
-        sys.setprofile(self.watch)
+        if self.names and self.events_left > 0:
+            sys.setprofile(self.watch)
 
     def __exit__(self, *exception: object) -> None:
         sys.setprofile(self.previous if callable(self.previous) else None)

@@ -48,6 +48,17 @@ class Observation:
     unread: Sequence[str] = ()
 
 
+def alike(before: Any, after: Any) -> bool:
+    """NaN counts as equal to itself, and a list may hold arrays of several shapes."""
+    if isinstance(before, dict):
+        return alike(list(before.items()), list(after.items()))
+    if isinstance(before, list | tuple):
+        return len(before) == len(after) and all(map(alike, before, after))
+    if isinstance(before, np.ndarray) and isinstance(after, np.ndarray):
+        return np.array_equal(before, after, equal_nan=before.dtype.kind == after.dtype.kind == "f")
+    return before is after or bool(np.array_equal(before, after))
+
+
 def call(function: Callable[..., Any], args: Args, parts: tuple[str, ...]) -> Outcome:
     """Call `function` on a copy of `args`, so that no call can affect the next."""
     given = [arg.copy() if isinstance(arg, np.ndarray) else copy.deepcopy(arg) for arg in args]
@@ -61,7 +72,7 @@ def call(function: Callable[..., Any], args: Args, parts: tuple[str, ...]) -> Ou
         line = errors.learners_line(error)
         text = "" if isinstance(error, OutOfTime) else errors.describe(error)
         return Outcome((), errors.explain(error, line), text, line, printed.getvalue())
-    changed = tuple(i for i, arg in enumerate(args) if not np.array_equal(arg, given[i]))
+    changed = tuple(i for i, arg in enumerate(args) if not alike(arg, given[i]))
     return Outcome(values, printed=printed.getvalue(), changed=changed)
 
 

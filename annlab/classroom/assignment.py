@@ -18,7 +18,8 @@ from typing import Any, Self
 import platformdirs
 
 from annlab.checks import LESSONS, Exercise, Written
-from annlab.course.material import PACKAGE, CourseError, shipped
+from annlab.course import CourseError
+from annlab.course.material import PACKAGE, shipped
 from annlab.files import write_whole
 
 FORMAT = 1

@@ -20,7 +20,8 @@ from annlab.classroom.launchers import Forker, Spawner
 from annlab.classroom.marks import Marks
 from annlab.classroom.scores import GradesFile, Score, score
 from annlab.classroom.submissions import Submission
-from annlab.course.material import CourseError, label_of, parse_notebook
+from annlab.course import CourseError
+from annlab.course.material import label_of, parse_notebook
 from annlab.files import write_whole
 
 FORMAT = 1
@@ -122,10 +123,8 @@ class Results:
             write_whole(path, tables.to_csv(gradebook.rows))
             notes.append(" ".join([f"Import {path.name} into {gradebook.system}.", *remarks]))
         if gradebook.strangers:
-            names = ", ".join(gradebook.strangers[:20])
-            notes.append(
-                f"{len(gradebook.strangers)} match no one row of your class list: {names}."
-            )
+            names = ", ".join(gradebook.strangers[:20]) + ", …" * (len(gradebook.strangers) > 20)
+            notes.append(f"Not found in your class list, or found twice: {names}.")
         return notes
 
 

@@ -18,7 +18,7 @@ from annlab.classroom.assignment import (
 )
 from annlab.classroom.launchers import launcher
 from annlab.classroom.release import release as write_handout
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 from annlab.runner.process import Limits
 
 EXAMPLE = Path(__file__).with_name("example")

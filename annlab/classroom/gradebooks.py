@@ -10,7 +10,7 @@ from annlab.classroom.assignment import Assignment
 from annlab.classroom.scores import Score
 from annlab.classroom.submissions import Submission
 from annlab.classroom.tables import Rows, figure, number, plain
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 
 CANVAS_HEADINGS = (
     *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Integration ID"),
@@ -95,7 +95,9 @@ class Gradebook:
                 parts = (f"{id}: {figure(n)}" for id, n in score.points.items() if n is not None)
                 entry.row[self.comments] = ", ".join(parts)
         notes = [f"The grades are in its column {self.rows[0][self.column]!r}."]
-        if scale != 1:
+        if not self.out_of:
+            notes.append(f"They are out of {most:g}, since the file gives no points possible.")
+        elif scale != 1:
             notes.append(f"They are scaled from {most:g} to that column's {most * scale:g} points.")
         return notes + [f"They replace {replaced} that were there."] * bool(replaced)
 
@@ -104,6 +106,11 @@ def respelt(header: list[str], headings: Sequence[str]) -> list[str]:
     """The importers know their headings only when they are spelt exactly."""
     known = {plain(heading): heading for heading in headings}
     return [known.get(plain(cell), cell.strip()) for cell in header]
+
+
+def with_first(rows: Rows, columns: Sequence[int]) -> Rows:
+    order = [*columns, *(i for i in range(len(rows[0])) if i not in columns)]
+    return [[row[i] for i in order] for row in rows]
 
 
 def canvas_column(header: list[str], entries: list[Entry], title: str, wanted: str | None) -> int:
@@ -132,6 +139,8 @@ def canvas_column(header: list[str], entries: list[Entry], title: str, wanted: s
 
 def canvas(rows: Rows, assignment: Assignment, wanted: str | None) -> Gradebook:
     header = rows[0] = respelt(rows[0], CANVAS_HEADINGS)
+    rows = with_first(rows, [header.index(name) for name in CANVAS_HEADINGS if name in header])
+    header = rows[0]
     id = header.index("ID")
     logins = [i for i, cell in enumerate(header) if cell.startswith(("SIS", "Integration"))]
     entries = [
@@ -159,31 +168,39 @@ def mail_names(cells: Sequence[str]) -> list[str]:
 
 
 def moodle(rows: Rows, path: Path, wanted: str | None) -> Gradebook:
-    """Its headings are translated. But the grade is always just before the unvarying maximum."""
+    """Its headings may be translated. Then the grade is known by the unvarying maximum after it."""
     header = rows[0] = respelt(rows[0], MOODLE_HEADINGS)
     students = {m[1]: row for row in rows[1:] if (m := PARTICIPANT.fullmatch(row[0].strip()))}
+    headings = [plain(cell) for cell in header]
     values = [{number(row[i]) for row in students.values()} for i in range(len(header))]
-    maxima = [i for i, seen in enumerate(values) if i > 1 and len(seen) == 1 and all(seen)]
-    if (name := plain(wanted or "Grade")) in map(plain, header):
-        column = list(map(plain, header)).index(name)
-    elif maxima and not wanted:
-        column = maxima[-1] - 1
-    else:
-        raise CourseError(f"which column of {path} is the grade? Name it with --column")
-    if "scale" in map(plain, header):
-        raise CourseError(f"{path} grades on a scale of words. Set the assignment to use points")
+    maxima = [i for i, seen in enumerate(values) if len(seen) == 1 and all(seen)]
+    if "maximum grade" in headings:
+        maxima = [i for i in maxima if headings[i] == "maximum grade"]
+    if not maxima:
+        raise CourseError(
+            f"{path} needs a column with the same maximum grade in every row. Set the assignment "
+            "to be graded in points, and download its worksheet again"
+        )
+    name = plain(wanted or "Grade")
+    if wanted and name not in headings:
+        raise CourseError(f"{path} has no column {wanted!r}. There are: {', '.join(header)}")
+    column = headings.index(name) if name in headings else maxima[-1] - 1
+    if not all(
+        number(cell) is not None for row in students.values() if (cell := row[column].strip())
+    ):
+        raise CourseError(
+            f"{path}: {header[column]!r} holds no grades. Name the --column that does"
+        )
+    named = headings.index("full name") if "full name" in headings else 1
     entries = []
     for id, row in students.items():
         row[0] = row[0].strip()
-        about = row[1:column]
-        late = any(re.search(r"\d \w+ late\b", cell) for cell in about)
-        named = about and plain(header[1]) != "status"
-        entries.append(
-            Entry(row, id, about[0] if named else "Participant", mail_names(about), late)
-        )
-    out_of = values[column + 1].pop() if column + 1 in maxima else None
+        late = any(re.search(r"\d \w+ late\b", cell[:200]) for cell in row)
+        who = "Participant" if headings[named] == "status" else row[named].strip()
+        about = [cell for i, cell in enumerate(row) if 0 < i < column or "@" in cell]
+        entries.append(Entry(row, id, who, mail_names(about), late))
     comments = header.index("Feedback comments") if "Feedback comments" in header else None
-    return Gradebook("Moodle", rows, entries, column, out_of, comments)
+    return Gradebook("Moodle", rows, entries, column, values[maxima[-1]].pop(), comments)
 
 
 def read(path: Path, assignment: Assignment, column: str | None = None) -> Gradebook:
@@ -193,14 +210,17 @@ def read(path: Path, assignment: Assignment, column: str | None = None) -> Grade
     if (top := tables.header_row(rows, "id", "section")) is not None:
         book = canvas(rows[top:], assignment, column)
     else:
-        top = next((i for i, row in enumerate(rows) if sum(map(bool, row)) >= 3), 0)
-        below = [PARTICIPANT.fullmatch(row[0].strip()) for row in rows[top + 1 :]]
-        if not below or 2 * sum(map(bool, below)) < len(below) or len(rows[0]) < 3:
+        rows = rows[
+            next((i for i, row in enumerate(rows) if sum(map(bool, row)) >= 3), len(rows)) :
+        ]
+        if rows and "identifier" in (headings := [plain(cell) for cell in rows[0]]):
+            rows = with_first(rows, [headings.index("identifier")])
+        if 2 * sum(bool(PARTICIPANT.fullmatch(row[0].strip())) for row in rows) < max(1, len(rows)):
             raise CourseError(
                 f"{path} is neither a Canvas gradebook export, with the columns Student, ID and "
                 "Section, nor a Moodle offline grading worksheet. For a list of names, use --roster"
             )
-        book = moodle(rows[top:], path, column)
+        book = moodle(rows, path, column)
     if not book.entries:
         raise CourseError(f"{path} lists no students")
     return book

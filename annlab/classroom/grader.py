@@ -18,7 +18,8 @@ from annlab.classroom.assignment import Assignment
 from annlab.classroom.examiner import Examiner
 from annlab.classroom.launchers import Forker, Spawner
 from annlab.classroom.submissions import File, opened
-from annlab.course.material import CourseError, code_cells, parse_notebook, read_notebook
+from annlab.course import CourseError
+from annlab.course.material import code_cells, parse_notebook, read_notebook
 from annlab.course.workbook import answers
 from annlab.files import write_whole
 from annlab.runner.question import Unrunnable

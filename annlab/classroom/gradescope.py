@@ -16,7 +16,7 @@ from annlab.classroom.grader import Grader, Result
 from annlab.classroom.launchers import CannotLaunch, launcher
 from annlab.classroom.pages import TEMPLATES
 from annlab.classroom.wheels import write_wheel
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 from annlab.files import write_whole
 from annlab.runner.process import Limits
 

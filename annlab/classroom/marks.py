@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from annlab.classroom import tables
 from annlab.classroom.tables import plain
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 from annlab.files import write_whole
 
 COLUMNS = "student", "exercise", "points", "comment", "answer"

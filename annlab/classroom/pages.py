@@ -91,7 +91,7 @@ def report(
         unit="Total points" if whole else "Total, per cent",
         means=means,
         tally=tally,
-        mistakes=[(key, n) for key, n in tally.mistakes.most_common() if key[1]][:15],
+        mistakes=[(key, n) for key, n in tally.mistakes.most_common() if key[1]][:12],
         unnamed=sum(n for key, n in tally.mistakes.items() if not key[1]),
         explanations=tally.explanations | declared,
         notes=notes,

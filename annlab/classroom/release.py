@@ -12,9 +12,10 @@ from annlab.checks.catalogue import EXERCISES
 from annlab.checks.portable import NotPortable
 from annlab.classroom import written
 from annlab.classroom.assignment import Assignment, read_settings
+from annlab.course import CourseError
 from annlab.course.folder import fingerprint
 from annlab.course.handout import Terms, pack
-from annlab.course.material import CourseError, label_of, read_notebook, to_bytes
+from annlab.course.material import label_of, read_notebook, to_bytes
 from annlab.course.workbook import FORMAT, defines, without_answers
 from annlab.files import write_whole
 

@@ -15,7 +15,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from annlab.course.material import MAX_NOTEBOOK_MB, CourseError, require_notebook_size
+from annlab.course import CourseError
+from annlab.course.material import MAX_NOTEBOOK_MB, require_notebook_size
 
 MAX_FILES = 50_000
 MAX_ARCHIVE_GB = 10

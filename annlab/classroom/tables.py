@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from annlab.course.material import CourseError
+from annlab.course import CourseError
 from annlab.sheets import SheetError, read_rows
 
-NUMBER = re.compile(r"-?(\d+([.,]\d*)?|[.,]\d+)")
+NUMBER = re.compile(r"-?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 Rows = list[list[str]]
 
 
@@ -32,12 +32,13 @@ def figure(value: float | None) -> str:
 
 def number(cell: str) -> float | None:
     """Marks are small, so a comma in one is a decimal comma."""
-    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell.strip()) else None
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
 
 
 def plain(cell: str) -> str:
     """What is left of a name after a spreadsheet, or a teacher, has been at it."""
-    cell = " ".join(unicodedata.normalize("NFC", cell).split()).casefold().lstrip("'")
+    cell = " ".join(unicodedata.normalize("NFKC", cell).split()).casefold().lstrip("'")
     return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", cell)
 
 

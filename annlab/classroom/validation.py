@@ -10,8 +10,9 @@ from annlab.classroom.assignment import Assignment
 from annlab.classroom.grader import Grader
 from annlab.classroom.launchers import launcher
 from annlab.classroom.release import handout, is_ours
+from annlab.course import CourseError
 from annlab.course.handout import terms_in
-from annlab.course.material import CourseError, code_cells
+from annlab.course.material import code_cells
 from annlab.runner.process import Limits
 from annlab.runner.question import Question, Unrunnable
 from annlab.runner.sitting import Sitting

@@ -9,8 +9,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from annlab.checks import LESSONS, Exercise, Lesson
+from annlab.course import CourseError
 from annlab.course.handout import terms_in
-from annlab.course.material import CourseError, code_cells, label_of, read_notebook
+from annlab.course.material import code_cells, label_of, read_notebook
 from annlab.course.workbook import FORMAT, answers
 from annlab.runner.process import Limits, spawn
 from annlab.runner.question import Question, Unrunnable

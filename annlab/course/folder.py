@@ -12,8 +12,8 @@ import platformdirs
 from nbformat import NotebookNode
 
 from annlab.checks import LESSONS
-from annlab.course import overview
-from annlab.course.material import ROOT, CourseError, read_notebook, shipped, to_bytes
+from annlab.course import CourseError, overview
+from annlab.course.material import ROOT, read_notebook, shipped, to_bytes
 from annlab.course.progress import STATE, Progress, enclosing_folder, is_course
 from annlab.files import write_whole
 

@@ -15,7 +15,8 @@ from nbformat import NotebookNode
 
 from annlab.checks import Exercise, find, plain
 from annlab.checks.frozen import freeze, thaw
-from annlab.course.material import CourseError, code_cells
+from annlab.course import CourseError
+from annlab.course.material import code_cells
 
 FORMAT = 1
 CALL = "ann.assignment("

@@ -6,15 +6,13 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from annlab.course import CourseError
+
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the notebooks inside the package; a checkout has them beside it.
 ROOT = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 
 MAX_NOTEBOOK_MB = 100
-
-
-class CourseError(Exception):
-    """Something that the user can put right. The message says what."""
 
 
 def shipped(kind: str, stem: str) -> Path:

@@ -9,7 +9,8 @@ import re
 from nbformat import NotebookNode
 
 from annlab.checks import LESSONS, find
-from annlab.course.material import CourseError, read_notebook, shipped, to_bytes
+from annlab.course import CourseError
+from annlab.course.material import read_notebook, shipped, to_bytes
 from annlab.files import write_whole
 
 FORMAT = 1

@@ -48,10 +48,11 @@ def curves(
     xlabel: str = "x",
     ylabel: str = "y",
     log: bool = False,
+    wide: bool = False,
     alt: str = "",
 ) -> Figure:
     """Each named series against `x`, as a line or as dots. `log` spaces heights by factors."""
-    chart = Chart(xlabel=xlabel, ylabel=ylabel, width=1.4, ylog=log)
+    chart = Chart(xlabel=xlabel, ylabel=ylabel, width=2.2 if wide else 1.4, ylog=log)
     colours = cycle(PALETTE)
     for draw, series in (chart.dots, dots or {}), (chart.line, lines or {}):
         for name, y in series.items():
@@ -149,19 +150,23 @@ def dataset(data: Dataset, model: Model | None = None, *, alt: str = "") -> Figu
     return to_figure(Picture([chart], alt, height=340))
 
 
-def labelled(x: ArrayLike, y: ArrayLike, names: Sequence[str], model: Model | None) -> Chart:
+def labelled(
+    x: ArrayLike, y: ArrayLike, names: Sequence[str], model: Model | None, kind: str = "class"
+) -> Chart:
     x = as_table(x)
     classes, labels = np.unique(one_per_sample(y, len(x)), return_inverse=True)
     chart = plane(x, names)
     if model is not None:
         draw_model(chart, model)
-    draw_classes(chart, x, labels, [f"class {c}" for c in classes], 12 if len(x) < 9 else 5)
+    draw_classes(chart, x, labels, [f"{kind} {c}" for c in classes], 12 if len(x) < 9 else 5)
     return chart
 
 
-def points(x: ArrayLike, y: ArrayLike, names: Sequence[str] = (), *, alt: str = "") -> Figure:
-    """Points on a plane, marked by their labels `y`. `names` are for the two axes."""
-    chart = labelled(x, y, names, None)
+def points(
+    x: ArrayLike, y: ArrayLike, names: Sequence[str] = (), *, kind: str = "class", alt: str = ""
+) -> Figure:
+    """Points on a plane, marked by their labels `y`, each a `kind`. `names` are for the axes."""
+    chart = labelled(x, y, names, None, kind)
     chart.width = 1.6
     return to_figure(Picture([chart], alt or "Points on a plane, marked by class.", height=330))
 

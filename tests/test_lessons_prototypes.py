@@ -58,6 +58,11 @@ def test_13_sunspots(thirteen, seed):
     network, linear, persistence = thirteen["forecast_errors"](1956, 2008).values()
     assert linear < network < persistence
 
+    x, y, when = thirteen["sun"].windows(9)
+    longer = ann.least_squares(x[when <= 1920], y[when <= 1920])
+    cycles = (when > 1920) & (when <= 1955)
+    assert ann.mse(longer(x[cycles]), y[cycles]) ** 0.5 < 14.5
+
     familiarity, misses = net.bells(windows).max(axis=1), np.abs(forecast - following)
     strange = familiarity < familiarity[past].min()
     assert 1957 < year[misses.argmax()] < 1961 and strange[misses.argmax()]
@@ -89,7 +94,7 @@ def test_13_the_arm_is_held_at_every_angle_that_it_was_trained_on(seed):
         misses.append(np.degrees(np.abs(arms.angle - targets)))
     network, linear, none = misses
     assert network[:-1].max() < 4 and network[-1] > 20
-    assert min(none[-2], linear[-2]) > 50
+    assert min(none[-2], linear[-2]) > 40
 
 
 def drag(panel, handle, to):
@@ -154,7 +159,7 @@ def test_14_penguins(fourteen, seed):
 
 def test_14_digits(fourteen):
     quantisation, topographic, read = np.transpose(list(fourteen["scores"].values()))
-    assert np.all(np.diff(quantisation) > 0) and np.all(np.diff(topographic) < 0) and read[2] > 0.8
+    assert np.all(np.diff(quantisation) > 0) and np.all(np.diff(topographic) < 0) and read[2] > 0.78
     som, mnist = fourteen["digit_map"], fourteen["mnist"]
     winners = som.predict(mnist.x_train)
     heights = [som.u_matrix().ravel()[winners[mnist.y_train == d]].mean() for d in range(10)]

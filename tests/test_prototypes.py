@@ -209,6 +209,8 @@ X = np.arange(12.0).reshape(6, 2)
         (lambda: ann.datasets.sunspots().windows(0), "whole number of years"),
         (lambda: ann.datasets.Arm([0, 1]).step([1, 2, 3]), "each of the 2 arms"),
         (lambda: ann.plots.prototypes({"map": ann.SOM(3, 2, 2)}, np.eye(3)), "two features"),
+        (lambda: ann.plots.u_matrix(ann.SOM(2, 2, 2), X, X[:, 0], ["a"]), "positions"),
+        (lambda: ann.RBFNetwork(2, 2, 1)(X * np.nan), "NaN"),
         (lambda: ann.plots.map_pictures(ann.SOM(3, 2, 2)), "grey pictures"),
         (lambda: ann.plots.fits({"net": ann.RBFNetwork(2, 2, 1)}, X, X[:, 0]), "one feature"),
     ],

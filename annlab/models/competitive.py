@@ -94,7 +94,7 @@ def spread_out(x: Array, units: int, rng: np.random.Generator) -> Array:
     while len(chosen) < units:
         gaps = np.minimum(gaps, squared_lengths(pool - pool[chosen[-1]]))
         chosen.append(rng.choice(len(pool), p=gaps / gaps.sum() if gaps.any() else None))
-    return pool[np.array(chosen)]
+    return pool.take(chosen, axis=0)
 
 
 def some_of(x: Array, most: int, rng: np.random.Generator) -> Array:

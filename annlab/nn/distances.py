@@ -1,9 +1,11 @@
 """How far each sample is from each of some centres, and which centre is nearest."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annlab.arrays import Array, as_numbers, as_samples
+from annlab.arrays import Array, as_floats, as_numbers, as_samples
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
 
 
@@ -38,11 +40,11 @@ def squared_distances(x: Array, centres: Array) -> Array:
         return table
     middle = centres.mean(axis=0)
     x, centres = x - middle, centres - middle
-    table = x @ (-2 * centres).T
-    table += squared_lengths(x)[:, None]
-    table += squared_lengths(centres)
-    np.abs(table, out=table)  # rounding can take a 0 just below 0
-    return table
+    terms: Array = x @ (-2 * centres).T
+    terms += squared_lengths(x)[:, None]
+    terms += squared_lengths(centres)
+    np.abs(terms, out=terms)  # rounding can take a 0 just below 0
+    return terms
 
 
 def nearest(x: Array, centres: Array) -> Array:
@@ -77,7 +79,8 @@ class Distances(Layer):
             self.centres = rng.standard_normal(self.shapes["centres"], dtype=np.float32)
 
     def forward(self, x: Array) -> Array:
-        self._shape, self._x = np.shape(x), self.rows_of(x)
+        x = self.fitting(as_floats(x))
+        self._shape, self._x = x.shape, x.reshape(len(x), self.inputs)
         return squared_distances(self._x, self.centres)
 
     def backward(self, grad_out: Array) -> Array:
@@ -87,11 +90,13 @@ class Distances(Layer):
         return grad_x.reshape(self._shape)
 
     def rows_of(self, x: ArrayLike) -> Array:
-        """`x` with one sample in each row, if its samples are of the size that this layer takes."""
-        rows = as_rows(x)
-        if rows.shape[1] != self.inputs:
+        """`x` as rows of finite floats, of the size that this layer takes."""
+        return as_rows(self.fitting(as_samples(x)))
+
+    def fitting(self, x: Array) -> Array:
+        if x.ndim < 2 or math.prod(x.shape[1:]) != self.inputs:
             raise ShapeError(
-                f"{self} takes {self.inputs} features but got shape {np.shape(x)}: make it with "
-                f"inputs={rows.shape[1]}, or put one sample in each row"
+                f"{self} takes {self.inputs} features but got shape {x.shape}: put one sample in "
+                f"each row, or make it with inputs={math.prod(x.shape[1:])}"
             )
-        return rows
+        return x

@@ -110,6 +110,10 @@ def in_rows(charts: Sequence[Chart]) -> list[list[Chart]]:
     return rows
 
 
+def has_legend(chart: Chart) -> bool:
+    return any(mark.style.get("label") for mark in chart.marks)
+
+
 def to_figure(picture: Picture) -> Figure:
     rows = in_rows(picture.charts)
     width = min(840, 120 + 320 * sum(chart.width for chart in rows[0]))
@@ -125,6 +129,6 @@ def to_figure(picture: Picture) -> Figure:
             draw_chart(figure.add_subplot(cells[j]), chart)
     if caption:
         figure.supxlabel("\n".join(caption), size=9.5, parse_math=False)
-    if any(chart.equal and not chart.bare for chart in picture.charts):
+    if any(chart.equal and (not chart.bare or has_legend(chart)) for chart in picture.charts):
         figure.draw_without_rendering()  # a fixed aspect takes the layout two rounds to settle
     return figure

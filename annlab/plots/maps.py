@@ -80,13 +80,13 @@ def u_matrix(
         places = som.locate(x)
         given = np.zeros(len(places)) if labels is None else one_per_sample(labels, len(places))
         classes, y = np.unique(given, return_inverse=True)
-        shown = (
-            [names[c] if len(names) else str(c) for c in classes] if labels is not None else [""]
-        )
+        if len(names) and not np.isin(classes, np.arange(len(names))).all():
+            raise ValueError(f"with {len(names)} names, labels must be positions among them")
+        shown = [names[int(c)] if len(names) else str(c) * (labels is not None) for c in classes]
         rows, columns = (places + np.random.default_rng(0).uniform(0.2, 0.8, places.shape)).T
         charts.append(height_chart(som, "Where the samples land"))
         draw_classes(charts[1], np.column_stack([columns, -rows]), y, shown, size=4)
-    height = 50 + round(np.clip(330 * som.rows / som.columns, 150, 330))
+    height = 70 + round(np.clip(380 * som.rows / som.columns, 150, 380))
     alt = alt or "A grid of units, shaded by how far each is from its neighbours."
     return to_figure(Picture(charts, alt, height_key(som), height))
 

@@ -182,7 +182,7 @@ def grid_shares(rows: int, columns: int, winner: Sequence[int], radius: float) -
 def faulty_shares(
     rows: int, columns: int, winner: Sequence[int], radius: float, **slip: Any
 ) -> Any:
-    places = np.stack(np.indices((rows, columns)), axis=-1)
+    places = np.indices((rows, columns)).transpose(1, 2, 0)
     squared = slip.get("measure", sum_of_squares)(places - slip.get("place", np.array)(winner))
     divisor = slip.get("divisor", lambda r: 2 * r**2)(radius)
     return slip.get("after", np.asarray)(np.exp(slip.get("sign", -1) * squared / divisor))
@@ -441,7 +441,7 @@ def tangled_maps(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([[0.25], [1.25], [4.0]]), np.array([[[0.0], [5.0], [1.0], [2.0]]])
     for n, *shape in (5, 1, 4, 2), (7, 2, 3, 2), (9, 4, 2, 1), (9, 3, 3, 3), (11, 3, 4, 2):
         yield untied(rng, n, *shape)
-    for shape in (3, 5, 3), (5, 3, 4):  # enough samples to meet every kind of pair
+    for shape in [3, 5, 3], [5, 3, 4]:  # enough samples to meet every kind of pair
         yield rng.normal(size=(101, shape[2])), rng.normal(size=shape)
 
 

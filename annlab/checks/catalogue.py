@@ -17,6 +17,8 @@ from annlab.checks.lessons import (
     losses,
     multilayer,
     perceptron,
+    radial_basis,
+    self_organising,
     training,
     warm_up,
     wide_and_deep,
@@ -51,6 +53,8 @@ LESSONS: Sequence[Lesson] = (
     Lesson("10_convolution", "Convolution and pooling", convolution.EXERCISES),
     Lesson("11_convolutional_networks", "Convolutional networks", convolutional_networks.EXERCISES),
     Lesson("12_autoencoders", "Autoencoders", autoencoders.EXERCISES),
+    Lesson("13_radial_basis_functions", "Radial basis functions", radial_basis.EXERCISES),
+    Lesson("14_self_organising_maps", "Self-organising maps", self_organising.EXERCISES),
 )
 
 EXERCISES = {exercise.id: exercise for lesson in LESSONS for exercise in lesson.exercises}

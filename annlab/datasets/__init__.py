@@ -1,14 +1,18 @@
 """Data to learn from. All of it ships with annlab or is generated on the spot."""
 
+from annlab.datasets.arm import Arm
+from annlab.datasets.curve import ripple
 from annlab.datasets.dataset import Dataset, standardise
 from annlab.datasets.heart import ecg
 from annlab.datasets.images import digits, fashion_mnist, mnist
 from annlab.datasets.photographs import photograph
 from annlab.datasets.scatter import scattered
+from annlab.datasets.sun import sunspots
 from annlab.datasets.tables import breast_cancer, iris, penguins
 from annlab.datasets.toys import circles, clouds, hills, logic_gate, moons, ramp, spirals, xor
 
 __all__ = [
+    "Arm",
     "Dataset",
     "breast_cancer",
     "circles",
@@ -24,8 +28,10 @@ __all__ = [
     "penguins",
     "photograph",
     "ramp",
+    "ripple",
     "scattered",
     "spirals",
     "standardise",
+    "sunspots",
     "xor",
 ]

@@ -2,6 +2,19 @@
 
 from annlab.models.anomalies import AnomalyDetector
 from annlab.models.autoencoder import Autoencoder, reconstruction_error
+from annlab.models.competitive import Competitive
+from annlab.models.linear import least_squares
 from annlab.models.pca import PCA
+from annlab.models.rbf_network import RBFNetwork
+from annlab.models.som import SOM
 
-__all__ = ["PCA", "AnomalyDetector", "Autoencoder", "reconstruction_error"]
+__all__ = [
+    "PCA",
+    "SOM",
+    "AnomalyDetector",
+    "Autoencoder",
+    "Competitive",
+    "RBFNetwork",
+    "least_squares",
+    "reconstruction_error",
+]

@@ -18,6 +18,7 @@ from annlab.nn.autograd import Value
 from annlab.nn.convolution import Conv2D
 from annlab.nn.dense import Dense, Flatten, Reshape
 from annlab.nn.detection import precision, recall, roc_auc, roc_curve
+from annlab.nn.distances import Distances
 from annlab.nn.dropout import Dropout
 from annlab.nn.functions import (
     binary_cross_entropy,
@@ -41,12 +42,14 @@ from annlab.nn.noise import Noise, add_noise
 from annlab.nn.normalisation import BatchNorm
 from annlab.nn.optimisers import SGD, Adam, Optimizer, cosine_decay
 from annlab.nn.pooling import AvgPool2D, GlobalAvgPool2D, MaxPool2D, Upsample2D
+from annlab.nn.radial import RBF, rbf_features
 from annlab.nn.sequential import Residual, Sequential
 from annlab.nn.training import Diverged, train
 from annlab.nn.windows import conv_output_size
 
 __all__ = [
     "MSE",
+    "RBF",
     "SGD",
     "Activation",
     "Adam",
@@ -57,6 +60,7 @@ __all__ = [
     "Conv2D",
     "CrossEntropy",
     "Dense",
+    "Distances",
     "Diverged",
     "Dropout",
     "Flatten",
@@ -93,6 +97,7 @@ __all__ = [
     "mse",
     "one_hot",
     "precision",
+    "rbf_features",
     "recall",
     "relu",
     "roc_auc",

@@ -3,6 +3,8 @@
 from annlab.plots.alarms import heartbeats, roc
 from annlab.plots.cells import anatomy, recording
 from annlab.plots.data import boundary, curves, dataset, points, tables
+from annlab.plots.fitted import fits
+from annlab.plots.maps import map_pictures, prototypes, u_matrix
 from annlab.plots.networks import calculation, network, wiring
 from annlab.plots.pictures import favourite_patches, image_rows, side_by_side
 from annlab.plots.training import confusion, history, images
@@ -15,15 +17,19 @@ __all__ = [
     "curves",
     "dataset",
     "favourite_patches",
+    "fits",
     "heartbeats",
     "history",
     "image_rows",
     "images",
+    "map_pictures",
     "network",
     "points",
+    "prototypes",
     "recording",
     "roc",
     "side_by_side",
     "tables",
+    "u_matrix",
     "wiring",
 ]

@@ -4,6 +4,7 @@ from annlab.widgets.activations import Activations
 from annlab.widgets.anomalies import AnomalyThreshold, OddHeartbeats
 from annlab.widgets.autoencoders import CodeMap, Denoising
 from annlab.widgets.backpropagation import Backpropagation
+from annlab.widgets.bells import Bells
 from annlab.widgets.convolution import ConvolutionExplorer
 from annlab.widgets.depth import GradientFlow, WidthAndDepth
 from annlab.widgets.descent import Descent, OptimiserRace
@@ -13,8 +14,10 @@ from annlab.widgets.learning import DeltaDescent, PerceptronTrainer
 from annlab.widgets.logits import Logits
 from annlab.widgets.panel import Panel, Pointer
 from annlab.widgets.playground import Playground
+from annlab.widgets.robot import RobotArm
 from annlab.widgets.spiking import ActionPotential, SpikingNeuron, Synapses
 from annlab.widgets.threshold import NeuronViews
+from annlab.widgets.unfolding import UnfoldingMap
 from annlab.widgets.warm_up import Broadcasting, Slopes
 
 __all__ = [
@@ -22,6 +25,7 @@ __all__ = [
     "Activations",
     "AnomalyThreshold",
     "Backpropagation",
+    "Bells",
     "Broadcasting",
     "CodeMap",
     "ConvolutionExplorer",
@@ -39,8 +43,10 @@ __all__ = [
     "PerceptronTrainer",
     "Playground",
     "Pointer",
+    "RobotArm",
     "Slopes",
     "SpikingNeuron",
     "Synapses",
+    "UnfoldingMap",
     "WidthAndDepth",
 ]

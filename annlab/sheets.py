@@ -6,9 +6,11 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 300_000_000  # an xlsx file is a zip archive of wordy XML
@@ -16,12 +18,17 @@ MAX_CELLS = 5_000_000
 
 SEPARATORS = "\t;,|"  # in a tie the first wins, because a comma may also be a decimal mark
 # Windows-1250 is left out: in a list of names it is taken for Windows-1252, and the reverse.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how such files begin
 
 
 class SheetError(ValueError):
     """A file can't be read as a table. The message names the file and the cause."""
+
+
+class Sheet(NamedTuple):
+    rows: list[list[str]]
+    separator: str  # a workbook has none
 
 
 def read_rows(path: Path) -> list[list[str]]:
@@ -31,12 +38,17 @@ def read_rows(path: Path) -> list[list[str]]:
     in length. Of a workbook, the first visible sheet that holds anything is read, with the values
     that its formulas last had. An error value such as #N/A comes back empty.
     """
+    return next(read_sheets(path), Sheet([], "")).rows
+
+
+def read_sheets(path: Path) -> Iterator[Sheet]:
+    """Each visible sheet that holds anything. A text file is one sheet."""
     try:
         _limit(path.stat().st_size, MAX_BYTES, "bytes")
         content = path.read_bytes()
         if content.startswith(OLD_OFFICE):
             raise SheetError("it is an old .xls file or has a password. Save it as xlsx or CSV")
-        return _workbook_rows(content) if content.startswith(ZIP) else _text_rows(content)
+        yield from _workbook_sheets(content) if content.startswith(ZIP) else [_text_sheet(content)]
     except OSError as error:
         raise SheetError(f"can't read {path}: {error.strerror}") from None
     except SheetError as error:
@@ -57,12 +69,14 @@ def _limit(size: int, most: int, unit: str) -> None:
         )
 
 
-def _text_rows(content: bytes) -> list[list[str]]:
+def _text_sheet(content: bytes) -> Sheet:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # However odd it looks, text that is valid UTF-8 is UTF-8. Otherwise, the likeliest comes first.
+    matches = from_bytes(content, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
-        raise SheetError("it is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or xlsx")
+        raise SheetError("it is damaged, or is neither text nor xlsx. Save it as CSV (UTF-8)")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]  # Excel shows no row for this line
     else:
@@ -75,7 +89,7 @@ def _text_rows(content: bytes) -> list[list[str]]:
         raise SheetError(
             f"row {len(rows) + 1} is damaged ({error}). Look for a stray quotation mark there"
         ) from None
-    return rows
+    return Sheet(rows, separator)
 
 
 def _regularity(text: str, separator: str) -> int:
@@ -88,7 +102,7 @@ def _regularity(text: str, separator: str) -> int:
     return widths.total() + max(widths.values(), default=0)
 
 
-def _workbook_rows(content: bytes) -> list[list[str]]:
+def _workbook_sheets(content: bytes) -> Iterator[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -97,13 +111,13 @@ def _workbook_rows(content: bytes) -> list[list[str]]:
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.end is not None:
                 _limit((sheet.end[0] + 1) * (sheet.end[1] + 1), MAX_CELLS, "cells")
-                return [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+                rows = sheet.to_python(skip_empty_area=False)
+                yield Sheet([list(map(as_text, row)) for row in rows], "")
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise SheetError(f"the workbook is damaged ({error}). Save it again") from None
-    return []
 
 
 def _inspect_archive(content: bytes) -> None:

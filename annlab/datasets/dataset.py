@@ -1,8 +1,10 @@
 """A data set: samples to learn from, and samples held back to test on."""
 
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +12,28 @@ from numpy.typing import ArrayLike
 from annlab.arrays import Array
 
 FILES = Path(__file__).with_name("files")
+MAX_VALUES = 250_000_000  # in the x of your own data: 1 GB of float32
+
+
+class Preparation(Protocol):
+    """It turns new rows or images into an `x`, just as it did the training data."""
+
+    @property
+    def class_names(self) -> tuple[str, ...]: ...
+
+    def __call__(self, source: Any) -> Array: ...
+
+    def answers(self, y: ArrayLike) -> Array:
+        """A `y` in the data's own terms: the names of classes, or quantities in their units."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Dataset:
-    """Each row of an `x` is a sample. Its label in `y` is a position in `class_names`."""
+    """Each row of an `x` is a sample. Its label in `y` is a position in `class_names`.
+
+    Your own data also has `notes` on what was done to it, the `preparation` that does the same to
+    new samples, and each sample's origin: the number of its row, or the name of its file.
+    """
 
     name: str
     x_train: Array
@@ -25,23 +44,34 @@ class Dataset:
     class_names: tuple[str, ...] = ()
     credit: str = ""
     licence: str = ""
+    notes: tuple[str, ...] = ()
+    preparation: Preparation | None = None
+    origin_train: tuple[int | str, ...] = ()
+    origin_test: tuple[int | str, ...] = ()
 
     def standardised(self) -> Self:
         """The same data with every feature in standard deviations from its training mean."""
+        if self.preparation and self.feature_names:
+            return self  # `from_table` has done it, and new rows must get the very same scaling
         x_train, x_test = standardise(self.x_train, self.x_test)
         names = tuple(f"{name.split(' (')[0]} (standardised)" for name in self.feature_names)
-        return replace(self, x_train=x_train, x_test=x_test, feature_names=names)
+        return replace(self, x_train=x_train, x_test=x_test, feature_names=names, preparation=None)
 
     def __repr__(self) -> str:
         facts = {
             "train": f"x {self.x_train.shape}, y {self.y_train.shape}",
             "test": f"x {self.x_test.shape}, y {self.y_test.shape}",
-            "features": ", ".join(self.feature_names),
+            "features": listed(self.feature_names, 6 if self.notes else len(self.feature_names)),
             "classes": ", ".join(f"{i} {name}" for i, name in enumerate(self.class_names)),
             "credit": self.credit,
             "licence": self.licence,
         }
-        return "\n".join([self.name, *(f"  {key:9} {fact}" for key, fact in facts.items() if fact)])
+        lines = [f"  {key:9} {fact}" for key, fact in facts.items() if fact]
+        notes = [
+            textwrap.fill(note, 98, initial_indent="  - ", subsequent_indent="    ")
+            for note in self.notes
+        ]
+        return "\n".join([self.name, *lines, *notes])
 
 
 def standardise(x_train: ArrayLike, x_test: ArrayLike) -> tuple[Array, Array]:
@@ -67,3 +97,41 @@ def split(
         rows = np.flatnonzero(classes == label)
         held_back[rows[: round(test_fraction * len(rows))]] = True
     return x[~held_back], y[~held_back], x[held_back], y[held_back]
+
+
+def split_positions(
+    y: Array, test_fraction: float, seed: int | np.random.Generator
+) -> tuple[Array, Array]:
+    """Which samples `split` would train on, and which it would hold back."""
+    train, _, test, _ = split(np.arange(len(y)), y, test_fraction, seed)
+    if not len(train) or (test_fraction and not len(test)):
+        raise ValueError(
+            f"{len(y)} samples are too few to split with test_fraction={test_fraction}: collect "
+            "more, or give test_fraction=0 to train on them all"
+        )
+    return train, test
+
+
+def require_room(samples: int, values: int, remedy: str) -> None:
+    if samples * values > MAX_VALUES:
+        raise ValueError(
+            f"{samples:,} samples of {values:,} values each are over the limit of {MAX_VALUES:,} "
+            f"values in all: {remedy}"
+        )
+
+
+def note_on_twins(x_train: Array, x_test: Array) -> list[str]:
+    """A test sample that was also trained on tests nothing but memory."""
+    seen = {hash(sample.tobytes()) for sample in x_train}
+    twins = sum(hash(sample.tobytes()) in seen for sample in x_test)
+    note = (
+        f"Test samples with the same inputs as a training sample: {twins} of {len(x_test)}. If "
+        "they are copies, remove them, or the test score will flatter."
+    )
+    return [note] if twins > len(x_test) / 100 else []
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """The first few, and a count of the rest."""
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest

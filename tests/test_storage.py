@@ -6,10 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 import annlab as ann
+from annlab.datasets.dataset import FILES
 from tests.test_layers import Scale
 from tests.test_training import X, fit
+
+STORED = Path(__file__).with_name("stored")
 
 
 def every_layer():
@@ -29,9 +33,76 @@ def test_a_trained_network_comes_back_exactly_and_trains_on(tmp_path):
 
 
 def test_a_file_in_format_1_opens():
-    net = ann.load(Path(__file__).with_name("stored") / "network-v1.npz")
+    net = ann.load(STORED / "network-v1.npz")
     assert repr(net) == repr(every_layer())
     assert net([[0.5, -1]])[0].tolist() == pytest.approx([-0.508785, 0.179332], abs=1e-5)
+
+
+def test_each_kind_of_file_in_format_2_opens():
+    row = {"town": "zürich", "sold": "03/04/2024", "area": "2,125"}
+    classes = ann.load(STORED / "table-classes-v2.npz")
+    assert classes.outputs(row)[0] == pytest.approx([1.084478, -0.031625], abs=1e-5)
+    assert classes.predict(row).tolist() == ["a"]
+    assert ann.load(STORED / "table-quantity-v2.npz").predict(row) == pytest.approx([178.858], 1e-5)
+
+    images, orange = ann.load(STORED / "images-v2.npz"), Image.new("RGB", (9, 9), (255, 102, 0))
+    assert images.probabilities(orange)[0] == pytest.approx([0.916063, 0.083937], abs=1e-5)
+    assert images.predict(orange).tolist() == ["cat"]
+
+    flowers = [[5, 3, 4, 1], [1, 9, 1, 9]]
+    pca, detector = (ann.load(STORED / f"{name}-v2.npz") for name in ("pca", "detector"))
+    assert pca.encode(flowers)[0] == pytest.approx([-0.165932, -0.637087], abs=1e-5)
+    assert pca.explained == pytest.approx([0.921293, 0.056091], abs=1e-5)
+    assert detector.score(flowers) == pytest.approx([0.203649, 31.94755], 1e-4)
+    assert detector.predict(flowers).tolist() == [False, True]
+
+
+def reloaded(model, format):
+    ann.save(model, "model.npz")
+    with np.load("model.npz", allow_pickle=False) as file:
+        assert json.loads(str(file["annlab"]))["format"] == format
+    return ann.load("model.npz")
+
+
+def test_a_plain_network_is_still_written_in_format_1():
+    assert_array_equal(reloaded(every_layer(), format=1)(X), every_layer()(X))
+
+
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_a_predictor_comes_back_with_its_preparation(target):
+    path = FILES / "penguins.csv"
+    data = ann.datasets.from_table(path, target)
+    net = ann.Dense(data.x_train.shape[1], len(data.class_names) or 1)
+    model = ann.Predictor(net, data.preparation)
+    loaded = reloaded(model, format=2)
+    assert loaded.preparation == data.preparation
+    assert_array_equal(loaded.predict(path), model.predict(path))
+    with pytest.raises(TypeError, match=r"Save ann\.Predictor"):
+        ann.save(data, "data.npz")
+
+
+def test_a_detector_comes_back_with_its_model_and_threshold():
+    for model in ann.PCA(1).fit(X), ann.Autoencoder(ann.Dense(2, 1), ann.Dense(1, 2)):
+        detector = ann.AnomalyDetector(model)
+        assert reloaded(detector, format=2).threshold is None
+        loaded = reloaded(detector.calibrate(X, 0.2), format=2)
+        assert loaded.threshold == detector.threshold
+        assert_array_equal(loaded.score(X), detector.score(X))
+    with pytest.raises(ValueError, match=r"PCA can't be saved.*fit it first"):
+        ann.save(ann.AnomalyDetector(ann.PCA(1)), "unfitted.npz")
+
+
+def test_a_part_that_a_layer_keeps_as_a_setting_keeps_its_arrays():
+    class Compress:
+        def __init__(self, pca):
+            self.pca = pca
+
+        def forward(self, x):
+            return self.pca.encode(x)
+
+    layer = Compress(ann.PCA(1).fit(X))
+    ann.save(layer, "layer.npz")
+    assert_array_equal(ann.load("layer.npz", custom=[Compress]).forward(X), layer.forward(X))
 
 
 def swish(x):
@@ -96,7 +167,7 @@ def header(**changes):
         (lambda path: np.savez(path, x=X), "not one that ann.save wrote"),
         (lambda path: path.write_bytes(pickle.dumps(X)), "not an annlab network"),
         (lambda path: np.savez(path, annlab=np.array([{}])), "not an annlab network"),
-        (lambda path: np.savez(path, annlab=header(format=2)), "newer annlab"),
+        (lambda path: np.savez(path, annlab=header(format=3)), "newer annlab"),
         (lambda path: np.savez(path, annlab=header()), "uses train"),
     ],
 )

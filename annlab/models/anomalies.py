@@ -17,14 +17,16 @@ class Reconstructs(Protocol):
 class AnomalyDetector:
     """Flags the samples that `model`, a trained Autoencoder or a fitted PCA, rebuilds worst."""
 
-    def __init__(self, model: Reconstructs) -> None:
+    state_names = ()
+
+    def __init__(self, model: Reconstructs, threshold: float | None = None) -> None:
         if not hasattr(model, "reconstruct"):
             raise TypeError(
                 f"the model needs a reconstruct(x) method, which {type(model).__name__} lacks: "
                 "use an Autoencoder or a PCA"
             )
         self.model = model
-        self.threshold: float | None = None
+        self.threshold = threshold
 
     def score(self, x: ArrayLike) -> Array:
         """Each sample's reconstruction error. The higher, the stranger."""

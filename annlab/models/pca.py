@@ -16,6 +16,8 @@ class PCA:
     `explained` holds the fraction of the variance that lies along each.
     """
 
+    state_names = ("mean", "directions", "explained")
+
     def __init__(self, components: int) -> None:
         self.components = whole_number(components, "components")
 

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -57,8 +57,8 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
 
 def as_text(cell: object) -> str:
     """A cell as someone would type it: 12 and not 12.0, and a date without its midnight."""
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00").removesuffix("NaT")  # which is pandas's gap
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
@@ -83,8 +83,10 @@ def _text_sheet(content: bytes) -> Sheet:
         separator = max(SEPARATORS, key=lambda candidate: _regularity(text[:100_000], candidate))
     _limit(text.count(separator) + max(text.count("\n"), text.count("\r")), MAX_CELLS, "cells")
     rows: list[list[str]] = []
+    shared = dict[str, str]().setdefault  # equal cells become one object, to save memory
     try:
-        rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
+        for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
+            rows.append(list(map(shared, row, row)))
     except csv.Error as error:
         raise SheetError(
             f"row {len(rows) + 1} is damaged ({error}). Look for a stray quotation mark there"

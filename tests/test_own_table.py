@@ -233,6 +233,13 @@ def test_new_rows_get_exactly_the_training_preparation():
             data.preparation(row)
 
 
+def test_a_single_column_may_have_decimal_commas_and_a_date_may_be_pandas_gap():
+    preparation = from_table({"x": range(20), "y": SQUARES[:20]}, "y").preparation
+    Path("new.csv").write_text("x\n1,5\n2\n")
+    assert_array_equal(preparation("new.csv"), preparation({"x": [1.5, 2]}))
+    assert_array_equal(preparation({"x": pd.NaT}), preparation({"x": None}))
+
+
 def test_a_doubtful_new_cell_follows_the_training_table():
     def prepared(cells, new, separator):
         preparation = with_column(cells, separator=separator).preparation

@@ -75,6 +75,8 @@ def read_table(source: Any, expected: Sequence[str]) -> Table:
 def from_file(path: Path, expected: Sequence[str]) -> Table:
     wanted = set(map(name_key, expected))
     (rows, separator), top = find_header(path, wanted)
+    if separator == "," and len(rows[top]) == 1:  # a single column, so any commas are in its cells
+        rows = [[",".join(row)] for row in rows]
     filled = [i for i, row in enumerate(rows) if any(map(str.strip, row))]
     header, body = rows[top], [i for i in filled if i > top]
     remarks = [i for i in filled if i < top] + not_data(rows, header, body)

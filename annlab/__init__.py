@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from annlab import checks, datasets, models, neurons, nn, plots, widgets  # noqa: F401
     from annlab.course.notebook import assignment, check, course_map, hint, solution  # noqa: F401
+    from annlab.export import to_onnx, to_torch  # noqa: F401
     from annlab.models import *  # noqa: F403
     from annlab.neurons import *  # noqa: F403
     from annlab.nn import *  # noqa: F403
@@ -26,6 +27,7 @@ def _homes() -> dict[str, str]:
         ["assignment", "check", "course_map", "hint", "solution"], "course.notebook"
     )
     homes |= dict.fromkeys(["load", "save"], "storage")
+    homes |= dict.fromkeys(["to_onnx", "to_torch"], "export")
     for package in "nn", "neurons", "models":
         homes |= dict.fromkeys(import_module(f"annlab.{package}").__all__, package)
     return homes

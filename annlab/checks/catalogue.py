@@ -17,6 +17,7 @@ from annlab.checks.lessons import (
     losses,
     multilayer,
     perceptron,
+    project,
     radial_basis,
     self_organising,
     training,
@@ -55,6 +56,7 @@ LESSONS: Sequence[Lesson] = (
     Lesson("12_autoencoders", "Autoencoders", autoencoders.EXERCISES),
     Lesson("13_radial_basis_functions", "Radial basis functions", radial_basis.EXERCISES),
     Lesson("14_self_organising_maps", "Self-organising maps", self_organising.EXERCISES),
+    Lesson("19_your_own_project", "Your own project", project.EXERCISES),
 )
 
 EXERCISES = {exercise.id: exercise for lesson in LESSONS for exercise in lesson.exercises}

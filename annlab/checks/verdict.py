@@ -61,6 +61,8 @@ class Verdict:
 
 def show(value: object, with_shape: bool = False) -> str:
     """A value as a learner would type it, with enough digits to tell right from wrong."""
+    if isinstance(value, list | tuple) and any(isinstance(item, np.ndarray) for item in value):
+        return textwrap.shorten(f"[{', '.join(map(show, value))}]", 400)
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         return textwrap.shorten(repr(value), 200)

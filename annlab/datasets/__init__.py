@@ -1,10 +1,13 @@
-"""Data to learn from. All of it ships with annlab or is generated on the spot."""
+"""Data to learn from. It ships with annlab, is generated on the spot, or is your own."""
 
 from annlab.datasets.arm import Arm
 from annlab.datasets.curve import ripple
 from annlab.datasets.dataset import Dataset, standardise
 from annlab.datasets.heart import ecg
 from annlab.datasets.images import digits, fashion_mnist, mnist
+from annlab.datasets.own_images import from_images
+from annlab.datasets.own_table import from_table
+from annlab.datasets.parcels import write_parcels
 from annlab.datasets.photographs import photograph
 from annlab.datasets.scatter import scattered
 from annlab.datasets.sun import sunspots
@@ -20,6 +23,8 @@ __all__ = [
     "digits",
     "ecg",
     "fashion_mnist",
+    "from_images",
+    "from_table",
     "hills",
     "iris",
     "logic_gate",
@@ -33,5 +38,6 @@ __all__ = [
     "spirals",
     "standardise",
     "sunspots",
+    "write_parcels",
     "xor",
 ]

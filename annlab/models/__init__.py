@@ -5,6 +5,7 @@ from annlab.models.autoencoder import Autoencoder, reconstruction_error
 from annlab.models.competitive import Competitive
 from annlab.models.linear import least_squares
 from annlab.models.pca import PCA
+from annlab.models.predictor import Predictor
 from annlab.models.rbf_network import RBFNetwork
 from annlab.models.som import SOM
 
@@ -14,6 +15,7 @@ __all__ = [
     "AnomalyDetector",
     "Autoencoder",
     "Competitive",
+    "Predictor",
     "RBFNetwork",
     "least_squares",
     "reconstruction_error",

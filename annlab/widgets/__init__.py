@@ -14,6 +14,7 @@ from annlab.widgets.learning import DeltaDescent, PerceptronTrainer
 from annlab.widgets.logits import Logits
 from annlab.widgets.panel import Panel, Pointer
 from annlab.widgets.playground import Playground
+from annlab.widgets.project import TableTrainer
 from annlab.widgets.robot import RobotArm
 from annlab.widgets.spiking import ActionPotential, SpikingNeuron, Synapses
 from annlab.widgets.threshold import NeuronViews
@@ -47,6 +48,7 @@ __all__ = [
     "Slopes",
     "SpikingNeuron",
     "Synapses",
+    "TableTrainer",
     "UnfoldingMap",
     "WidthAndDepth",
 ]

@@ -107,7 +107,7 @@ def test_the_visible_results_learnt_by_heart_fail_on_other_inputs(exercise):
         "Integrator",
         "binary_loss",
         "dense_backward",
-        "diamond",
+        "soft_switch",
         "loss_in_bits",
         "nand_gate",
         "photo_outputs",

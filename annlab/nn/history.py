@@ -1,6 +1,16 @@
 """The record of a training run."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+
+class Record(Protocol):
+    """The history of any kind of training, which can sum up its latest entry in a line."""
+
+    def latest(self) -> str: ...
 
 
 @dataclass(repr=False)
@@ -37,3 +47,9 @@ class History:
 
     def __repr__(self) -> str:
         return f"History({self.epochs} epochs: {self.latest()})"
+
+
+def asked_to_stop(callbacks: Sequence[Callable[..., object]], net: object, history: Record) -> bool:
+    """Call every one of the callbacks. Did any return True, as opposed to some other value?"""
+    answers = [callback(net, history) for callback in callbacks]
+    return any(answer is True or answer is np.True_ for answer in answers)

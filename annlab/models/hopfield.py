@@ -88,7 +88,9 @@ class Hopfield(Layer):
         s, turns = self.rows(states), np.ravel(order)
         if not np.isin(turns, np.arange(self.units)).all():
             raise ValueError(f"order must hold the numbers of units, from 0 to {self.units - 1}")
-        return self.after_turns(s, turns.astype(int)).reshape(np.shape(states))
+        return self.after_turns(s, np.tile(turns.astype(int), (len(s), 1))).reshape(
+            np.shape(states)
+        )
 
     def recall(self, cues: ArrayLike, seed: Seed = 0) -> Array:
         """Give every unit a turn, in random order, again and again until none changes."""
@@ -96,7 +98,7 @@ class Hopfield(Layer):
         s, rng = self.rows(cues), np.random.default_rng(seed)
         moving = np.arange(len(s))
         while len(moving := moving[self.restless(s[moving]).any(axis=1)]):
-            s[moving] = self.after_turns(s[moving], rng.permutation(self.units))
+            s[moving] = self.after_turns(s[moving], self.shuffled(len(moving), rng))
         return s.reshape(np.shape(cues))
 
     def sweep(self, states: ArrayLike, temperature: float = 0, seed: Seed = 0) -> Array:
@@ -109,7 +111,7 @@ class Hopfield(Layer):
             raise ValueError(f"a temperature must be a number, 0 or more, not {temperature}")
         s, rng = self.rows(states), np.random.default_rng(seed)
         noise = rng.logistic(0, temperature / 2, s.shape)
-        return self.after_turns(s, rng.permutation(self.units), noise).reshape(np.shape(states))
+        return self.after_turns(s, self.shuffled(len(s), rng), noise).reshape(np.shape(states))
 
     def anneal(self, states: ArrayLike, temperatures: Iterable[float], seed: Seed = 0) -> Array:
         """Make one sweep at each of the temperatures, and then settle as `recall` does."""
@@ -120,17 +122,23 @@ class Hopfield(Layer):
             states = self.sweep(states, temperature, rng)
         return self.recall(states, rng)
 
-    def after_turns(self, s: Array, order: Array, noise: Array | float = 0) -> Array:
-        """Each unit in turn flips if its field has the other sign.
+    def shuffled(self, n: int, rng: np.random.Generator) -> Array:
+        """An order of turns for each of `n` states. With one for all, their runs would be alike."""
+        return rng.permuted(np.tile(np.arange(self.units), (n, 1)), axis=1)
+
+    def after_turns(self, s: Array, orders: Array, noise: Array | float = 0) -> Array:
+        """Each unit in turn flips if its field has the other sign. `orders` has a row per state.
 
         A flip changes every field by twice a weight. Flips are few, so adding that is far quicker
         than working out a field afresh for each turn.
         """
         s, weight, tie = s.copy(), self.weight, self.tie()
         fields = s @ weight + self.bias + noise
-        for i in order:
-            (flips,) = (s[:, i] * fields[:, i] < -tie).nonzero()
+        places = orders.T + self.units * np.arange(len(s))  # in the flattened table, for `take`
+        for units, place in zip(orders.T, places, strict=True):
+            (flips,) = (s.take(place) * fields.take(place) < -tie).nonzero()
             if len(flips):
+                i = units[flips]
                 s[flips, i] *= -1
                 fields[flips] += 2 * s[flips, i, None] * weight[i]
         return s

@@ -8,12 +8,14 @@ from typing import Any
 from annlab.checks.exercise import Exercise
 from annlab.checks.lessons import (
     activations,
+    adversarial,
     artificial_neuron,
     autoencoders,
     backpropagation,
     biological_neuron,
     convolution,
     convolutional_networks,
+    hopfield,
     losses,
     multilayer,
     perceptron,
@@ -56,6 +58,8 @@ LESSONS: Sequence[Lesson] = (
     Lesson("12_autoencoders", "Autoencoders", autoencoders.EXERCISES),
     Lesson("13_radial_basis_functions", "Radial basis functions", radial_basis.EXERCISES),
     Lesson("14_self_organising_maps", "Self-organising maps", self_organising.EXERCISES),
+    Lesson("15_hopfield_networks", "Hopfield networks", hopfield.EXERCISES),
+    Lesson("18_adversarial_networks", "Adversarial networks", adversarial.EXERCISES),
     Lesson("19_your_own_project", "Your own project", project.EXERCISES),
 )
 

@@ -3,6 +3,7 @@
 from annlab.datasets.arm import Arm
 from annlab.datasets.curve import ripple
 from annlab.datasets.dataset import Dataset, standardise
+from annlab.datasets.emblems import emblems
 from annlab.datasets.heart import ecg
 from annlab.datasets.images import digits, fashion_mnist, mnist
 from annlab.datasets.own_images import from_images
@@ -22,6 +23,7 @@ __all__ = [
     "clouds",
     "digits",
     "ecg",
+    "emblems",
     "fashion_mnist",
     "from_images",
     "from_table",

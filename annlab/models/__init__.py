@@ -19,4 +19,26 @@ __all__ = [
     "RBFNetwork",
     "least_squares",
     "reconstruction_error",
+from annlab.models.contest import GANHistory, train_gan
+from annlab.models.gan import GAN, SaturatingLoss, mode_shares
+from annlab.models.hopfield import Hopfield
+from annlab.models.patterns import flip_some, overlap
+from annlab.models.pca import PCA
+from annlab.models.queens import queen_attacks, queens_solved
+
+__all__ = [
+    "GAN",
+    "PCA",
+    "AnomalyDetector",
+    "Autoencoder",
+    "GANHistory",
+    "Hopfield",
+    "SaturatingLoss",
+    "flip_some",
+    "mode_shares",
+    "overlap",
+    "queen_attacks",
+    "queens_solved",
+    "reconstruction_error",
+    "train_gan",
 ]

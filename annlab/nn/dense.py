@@ -42,8 +42,9 @@ class Dense(Layer):
 
     def backward(self, grad_out: Array) -> Array:
         grad_out = np.asarray(grad_out)
-        self.grad_weight = product(self._x.T, grad_out, self.gradient_space.get("weight"))
-        self.grad_bias = column_sums(grad_out, self.gradient_space.get("bias"))
+        if self.parameter_gradients_needed:
+            self.grad_weight = product(self._x.T, grad_out, self.gradient_space.get("weight"))
+            self.grad_bias = column_sums(grad_out, self.gradient_space.get("bias"))
         return product(grad_out, self.weight.T) if self.input_gradient_needed else grad_out
 
     def complaint(self, shape: tuple[int, ...]) -> str:

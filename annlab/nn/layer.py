@@ -29,8 +29,9 @@ class Layer:
     spatial = False  # whether it works on images, whose feature maps take a lot of memory
     state_names: Sequence[str] = ()  # arrays that are saved, but not learned from a gradient
 
-    # Two shortcuts, which training switches on and off again.
+    # Shortcuts, which training switches on and off again.
     input_gradient_needed = True  # nothing reads the first layer's
+    parameter_gradients_needed = True  # nothing reads a discriminator's in the generator's step
     gradient_space: Mapping[str, Array] = {}  # where to put a gradient, to save copying it there
 
     def forward(self, x: Array) -> Array:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from annlab.arrays import Array
 from annlab.nn.epoch import Score, Task, combined
-from annlab.nn.history import History
+from annlab.nn.history import History, Record, asked_to_stop
 from annlab.nn.layer import array_slots, initialise, whole_number
 from annlab.nn.losses import Loss
 from annlab.nn.optimisers import Adam, Optimizer
@@ -87,11 +87,10 @@ def train(
             record(history, combined(scores), held_out.evaluate() if held_out else None)
             if patience and history.best_epoch == epoch:
                 best = Snapshot(network)
-            asked = [callback(net, history) for callback in callbacks]
             reasons = {
                 "target_loss": target_loss is not None and history.loss[-1] <= target_loss,
                 "patience": patience and epoch - history.best_epoch >= patience,
-                "callback": any(answer is True or answer is np.True_ for answer in asked),
+                "callback": asked_to_stop(callbacks, net, history),
             }
             show(0, f"epoch {epoch}/{epochs}", history)
             if reason := next((name for name, applies in reasons.items() if applies), None):
@@ -162,7 +161,7 @@ def diagnosis(task: Task, optimizer: Optimizer, epoch: int) -> str:
 
 
 @contextmanager
-def progress_bar(wanted: bool, total: int) -> Iterator[Callable[[int, str, History], None]]:
+def progress_bar(wanted: bool, total: int) -> Iterator[Callable[[int, str, Record], None]]:
     if not wanted:
         yield lambda rows, label, history: None
         return
@@ -171,7 +170,7 @@ def progress_bar(wanted: bool, total: int) -> Iterator[Callable[[int, str, Histo
     layout = "{desc} |{bar:16}| {elapsed}<{remaining}{postfix}"
     with tqdm(total=total, file=sys.stdout, bar_format=layout, mininterval=0.2) as bar:
 
-        def show(rows: int, label: str, history: History) -> None:
+        def show(rows: int, label: str, history: Record) -> None:
             bar.set_description_str(label, refresh=False)
             if not rows:
                 bar.set_postfix_str(history.latest(), refresh=False)

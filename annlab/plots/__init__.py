@@ -1,7 +1,9 @@
 """Still pictures. Each function returns a matplotlib figure, which a notebook shows."""
 
+from annlab.plots.adversaries import fakes
 from annlab.plots.alarms import heartbeats, roc
 from annlab.plots.cells import anatomy, recording
+from annlab.plots.chess import boards
 from annlab.plots.data import boundary, curves, dataset, points, tables
 from annlab.plots.fitted import fits
 from annlab.plots.maps import map_pictures, prototypes, u_matrix
@@ -11,11 +13,13 @@ from annlab.plots.training import confusion, history, images
 
 __all__ = [
     "anatomy",
+    "boards",
     "boundary",
     "calculation",
     "confusion",
     "curves",
     "dataset",
+    "fakes",
     "favourite_patches",
     "fits",
     "heartbeats",

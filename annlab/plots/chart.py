@@ -93,6 +93,11 @@ class Chart:
         heights = np.column_stack(np.broadcast_arrays(np.atleast_1d(x), low, high, np.nan)[1:])
         self.line(np.repeat(x, 3), heights.ravel(), **style)
 
+    def segments(self, x: Array, y: Array, **style: Any) -> None:
+        """A separate line through each row of `x` and `y`."""
+        x, y = (np.insert(a, a.shape[1], np.nan, axis=1).ravel() for a in (x, y))
+        self.line(x, y, **style)
+
     def dots(
         self,
         x: ArrayLike,

@@ -1,6 +1,7 @@
 """Live panels. Make one on the last line of a cell to show it."""
 
 from annlab.widgets.activations import Activations
+from annlab.widgets.adversaries import Adversaries
 from annlab.widgets.anomalies import AnomalyThreshold, OddHeartbeats
 from annlab.widgets.autoencoders import CodeMap, Denoising
 from annlab.widgets.backpropagation import Backpropagation
@@ -12,6 +13,7 @@ from annlab.widgets.drawing import DrawingPad
 from annlab.widgets.folding import Folding
 from annlab.widgets.learning import DeltaDescent, PerceptronTrainer
 from annlab.widgets.logits import Logits
+from annlab.widgets.memory import Queens, Recall
 from annlab.widgets.panel import Panel, Pointer
 from annlab.widgets.playground import Playground
 from annlab.widgets.project import TableTrainer
@@ -24,6 +26,7 @@ from annlab.widgets.warm_up import Broadcasting, Slopes
 __all__ = [
     "ActionPotential",
     "Activations",
+    "Adversaries",
     "AnomalyThreshold",
     "Backpropagation",
     "Bells",
@@ -44,6 +47,8 @@ __all__ = [
     "PerceptronTrainer",
     "Playground",
     "Pointer",
+    "Queens",
+    "Recall",
     "RobotArm",
     "Slopes",
     "SpikingNeuron",

@@ -47,7 +47,7 @@ def check(options: argparse.Namespace) -> int:
     worst = SOLVED
     for path in options.notebooks:
         try:
-            exercises, (verdicts, notes) = check_workbook(path, options.timeout)
+            exercises, (verdicts, notes, _) = check_workbook(path, options.timeout)
         except (CourseError, OSError) as error:
             worst = complain(error)
             continue

@@ -5,20 +5,23 @@ python -m benchmarks.lessons
 
 import tempfile
 import time
-from pathlib import Path
+
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
 
 from annlab.checks import LESSONS
-from annlab.course.runner import run
-from tests.cells import code_cells
+from annlab.course.kernel import OwnKernel
+from annlab.course.material import read_notebook, shipped
 
 if __name__ == "__main__":
     print("| Lesson | Lesson, s | Solved workbook, s |\n|-|-|-|")
     for lesson in LESSONS:
         times = []
         for kind in "lessons", "solutions":
+            kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel())
+            client = NotebookClient(read_notebook(shipped(kind, lesson.stem)), km=kernel)
             with tempfile.TemporaryDirectory() as folder:
                 start = time.perf_counter()
-                cells, fatal = run(code_cells(kind, lesson.stem), Path(folder), timeout=600)
+                client.execute(cwd=folder, cleanup_kc=True)
                 times.append(time.perf_counter() - start)
-            assert fatal is None and not any("ename" in o for c in cells for o in c.outputs)
         print(f"| {lesson.number} | {times[0]:.1f} | {times[1]:.1f} |", flush=True)

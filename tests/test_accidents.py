@@ -110,6 +110,13 @@ NO_LOSS = {
         "from concurrent.futures import ThreadPoolExecutor\n"
         "    return ThreadPoolExecutor(1).submit(np.mean, (pred - target) ** 2).result()"
     ),
+    "postponed annotations": notebook(
+        "from __future__ import annotations",
+        *with_answer("mse", "def mse(a: Later, b): return np.mean((a - b) ** 2)"),
+    ),
+    "cells run out of order": notebook(
+        *with_answer("mse", "mse = lambda a, b, f=square: f(a - b).mean()"), "square = np.square"
+    ),
     "hints": with_scratch('ann.hint("mse")', 'ann.solution("mse")', 'ann.check("other", 1)'),
 }
 
@@ -121,6 +128,8 @@ ONE_LOST = {
     "answer allocates": (mse_is("return np.ones((10**6, 10**6))"), "more memory"),
     "answer is huge": (mse_is("return np.ones(9 * 10**6)"), "far too large"),
     "answer is misspelt": (mse_is("return np.mean((pred - target) ** 2"), "not valid Python"),
+    "answer needs a file": (mse_is("return np.load('absent.npy')"), "absent.npy"),
+    "answer needs the last output": (notebook(*with_answer("mse", "mse = _")), "should define it"),
     "answer is summed": (mse_is("return np.sum((pred - target) ** 2)"), "mean"),
     "answer is annlab's": (notebook(*with_answer("mse", "mse = ann.mse")), "own <code>mse"),
     "visible cases": (mse_is(f"return {VISIBLE!r}.get(repr((pred, target)), 0)"), "not for new"),
@@ -166,8 +175,11 @@ def out(tmp_path_factory):
     files |= {f"{name}.ipynb": content for name, (content, _) in ONE_LOST.items()}
     files |= {name: content for name, (content, _) in FLAGGED.items()}
     files["blank.ipynb"] = notebook(*BLANK)
-    files["with a module/work.ipynb"] = notebook(*with_answer("mse", "from mine import mse"))
-    files["with a module/mine.py"] = f"import numpy as np\n{RIGHT_MSE}".encode()
+    files["with a module/work.ipynb"] = notebook(*with_answer("mse", "from my.own import mse"))
+    files["with a module/my/own-1.py"] = (
+        b"mse = lambda a, b: ((a - b) ** int(open('n').read())).mean()"
+    )
+    files["with a module/n"] = b"2"
     run(home, "grade", "06", hand_in(home / "class", files), "--out", "out", "--jobs", 6, *ANYWHERE)
     return home / "out"
 
@@ -185,7 +197,9 @@ def test_it_costs_nothing(out, student):
 @pytest.mark.parametrize("student", ONE_LOST)
 def test_it_costs_only_its_own_exercise(out, student):
     row = grades(out)[student]
-    assert (row["status"], row["total"], row["mse"]) == ("graded", "8", "0")
+    doubt = student in ("answer is misspelt", "answer needs a file", "answer needs the last output")
+    assert (row["total"], row["mse"]) == ("8", "0")
+    assert row["status"] == "graded" + ", mse did not run" * doubt
     assert ONE_LOST[student][1] in page_of(out, student)
 
 

@@ -170,7 +170,7 @@ def test_ones_own_handout_checks_itself_and_holds_no_answer(own, tmp_path, capsy
             "exercises.py",
             "for n in 1, 3",
             "rng = np.random.default_rng(1)\n    for n in 1, 3",
-            "depend on `rng`",
+            "hard-coded",
         ),
         (
             "exercises.py",
@@ -184,6 +184,25 @@ def test_ones_own_handout_checks_itself_and_holds_no_answer(own, tmp_path, capsy
             "fit_line and accuracy(runs) < 0.1",
             "must not be given",
         ),
+        ("exercises.py", "accuracy(runs) < 0.1", "hinge_loss and accuracy(runs) < 0.1", "must not"),
+        ("exercises.py", ", WHY_MARGIN]", "]", "not among the EXERCISES"),
+        ("exercises.py", 'reference="b"', 'reference="d"', "for each wrong one"),
+        ("exercises.py", "shapes=((2,),)", "shapes=(2,)", "a tuple of shapes"),
+        ("exercises.py", '["Multiply the score by the label."]', '"Multiply"', "must be a list"),
+        ("exercises.py", "points=2", "given=lambda a, b: 1", "GIVEN"),
+        (
+            "solutions.ipynb",
+            "**Answer to `why_margin`:**",
+            "**Answer to `why_margin`:** Room.",
+            "would show",
+        ),
+        (
+            "solutions.ipynb",
+            "import numpy as np",
+            "import numpy as np; open('data.csv')",
+            "files = ",
+        ),
+        ("assignment.toml", "hints = true", 'files = ["exercises.py"]', "not a data file"),
         ("exercises.py", 'id="why_margin"', 'id="total"', "'total' must be"),
         ("exercises.py", "points=2", "pionts=2", "exercises.py, line"),
         ("assignment.toml", "hints = true", "hint = true", "hint is not a setting"),
@@ -206,7 +225,7 @@ def answered(own, text):
 @pytest.mark.kernel
 def test_marks_and_overrides_survive_regrading(own, tmp_path, capsys):
     folder, out = tmp_path / "class", tmp_path / "out"
-    files = {"007.ipynb": answered(own, "=Room for error"), "zoé.ipynb": answered(own, "No idea")}
+    files = {"007.ipynb": answered(own, "=The answer to it is"), "zoé.ipynb": answered(own, "")}
 
     def states():
         rows = grade(hand_in(folder, files), out, lesson=own).values()
@@ -214,12 +233,12 @@ def test_marks_and_overrides_survive_regrading(own, tmp_path, capsys):
 
     assert states() == [("awaiting marks", "")] * 2
     header, first, second = rows_of(out / "marks.csv")
-    assert first == ["007", "why_margin", "", "", "'=Room for error"]
+    assert first == ["007", "why_margin", "", "", "'=The answer to it is", ""]
 
     first[:4], second[2] = ["7", "why_margin", "2,5", "Nearly <b>"], "0"
     rows = [["Week 6"], [*header, "seen"], [*first, "x"], second, ["ZOÉ ", "Hinge_Loss", "1"]]
     (out / "marks.csv").write_bytes(as_csv(rows, ";", "cp1252"))
-    files |= {"bo.ipynb": notebook("hinge_slope = 'b'"), "zoé.ipynb": answered(own, "Ah, I see")}
+    files |= {"bo.ipynb": notebook("hinge_slope = 'b'"), "zoé.ipynb": answered(own, "## Мой ответ")}
     assert states() == [
         ("graded", "9.5"),
         ("awaiting marks", ""),
@@ -228,22 +247,64 @@ def test_marks_and_overrides_survive_regrading(own, tmp_path, capsys):
     assert "Nearly &lt;b&gt;" in (out / "feedback" / "007.html").read_text("utf-8")
     kept = rows_of(out / "marks.csv")
     assert kept[2] == [*first, "x"] and "Look in the notebook" in kept[-1][4]
+    assert kept[3][4] == "## Мой ответ" and "changed" in kept[3][5]
 
-    typed_over = rows_of(out / "grades.csv")
+    typed_over = rows_of(out / "grades.csv")  # and left open, while a mark is changed
+    kept[3][2], kept[3][5] = "2", ""
+    (out / "marks.csv").write_bytes(as_csv(kept))
+    assert states()[2] == ("graded, overridden", "8")
     typed_over[2][-1] = "3"
     (out / "grades.csv").write_bytes(as_csv(typed_over, ";"))
-    assert states()[1] == ("graded", "4") and (out / "grades-edited-1.csv").exists()
+    assert (
+        states()[1:] == [("graded", "4"), ("graded, overridden", "8")]
+        and (out / "grades-edited-1.csv").exists()
+    )
 
     before = (out / "grades.csv").read_bytes()
     for row, cause in [
         (["boo", "total", "5"], "row 7: there is no student 'boo'"),
         (["bo", "hinge_loss", "20"], "from 0 to 2, not '20'"),
+        (["bo", "total", "75"], "from 0 to 20"),
         (["bo", "why_margin", "1"], "already has another mark"),
     ]:
         kept[-1][2] = "3"
         (out / "marks.csv").write_bytes(as_csv([*kept, row]))
         assert cause in fails(capsys, "grade", own, folder, "--out", out, *ANYWHERE)
     assert (out / "grades.csv").read_bytes() == before
+
+
+@pytest.mark.kernel
+def test_data_is_handed_out_and_a_change_of_data_or_points_is_regraded(own, tmp_path):
+    hand_in(own, {"data/margin.txt": b"1", "secret/margin.txt": b"1"})
+    change(own / "assignment.toml", "hints = true", 'files = ["data/margin.txt"]')
+    change(own / "solutions.ipynb", "(0, 1 - labels", "(0, np.loadtxt('data/margin.txt') - labels")
+    secret = "np.loadtxt(__file__.replace('exercises.py', 'secret/margin.txt'))"
+    change(own / "exercises.py", "float(np.maximum(0, 1 -", f"float(np.maximum(0, {secret} -")
+    assert main(["release", "hinge", "--out", "week"]) == 0
+    assert sorted(path.name for path in (tmp_path / "week").rglob("*.*")) == [
+        "hinge.ipynb",
+        "margin.txt",
+    ]
+    book = read_notebook(tmp_path / "week" / "hinge.ipynb")
+    book.cells.append(
+        nbformat.v4.new_code_cell("hinge_loss = lambda s, y: (1 - s * y).clip(0).mean()")
+    )
+    last_week = notebook(
+        nbformat.v4.new_markdown_cell("Answer to `why_margin`:"),
+        annlab={"title": "Week 1", "points": {"x": 1}},
+    )
+    folder = hand_in(tmp_path / "class", {"ana.ipynb": to_bytes(book), "bo.ipynb": last_week})
+    change(own / "exercises.py", "points=2", "points=5")
+    rows = grade(folder, tmp_path / "out", lesson=own)
+    assert rows["ana"]["hinge_loss"] == "5" and "is Week 1" in rows["bo"]["status"]
+    before = assignment.load("hinge").fingerprint()
+    hand_in(own, {"secret/margin.txt": b"2"})
+    assert assignment.load("hinge").fingerprint() != before
+
+
+def test_an_exercise_that_another_refers_to_keeps_its_text():
+    book = release.handout(assignment.load("06").choose({"best_temperature": 1}))
+    assert re.findall(r"## (\d)\..*\(not set", text_of(book)) == ["2", "3"]
 
 
 @pytest.mark.kernel

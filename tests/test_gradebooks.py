@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -113,6 +114,11 @@ def test_the_canvas_column_is_never_guessed_over_other_grades(tmp_path):
     with pytest.raises(CourseError, match=r"--column.*Quiz \(11\), Week 6 \(12\)"):
         read(tmp_path, as_csv(rows))
     assert read(tmp_path, as_csv(rows), "week 6").column == 6
+    for titles in ["Week 10 (1)", "W1 (2)"], ["Week 1 resit (1)", "W1 (2)"]:  # the first has grades
+        table = [[*CANVAS[0][:5], *titles], CANVAS[3][:7]]
+        (tmp_path / "book").write_bytes(as_csv(table))
+        week = replace(assignment.load("06"), title="Week 1")
+        assert gradebooks.read(tmp_path / "book", week).column == 6
     new = read(tmp_path, as_csv([row[:5] for row in rows]))
     assert [row[5] for row in new.rows[:2]] == ["Workbook 06: Softmax and loss", "9"]
     assert new.out_of == 9
@@ -155,6 +161,15 @@ def test_from_a_canvas_download_to_its_import(tmp_path):
     expected[3][6] = "16"
     assert rows_of(tmp_path / "out" / "canvas-import.csv") == expected
     assert rows_of(tmp_path / "export.csv") == CANVAS
+
+    with (tmp_path / "out" / "marks.csv").open("a", encoding="utf-8") as marks:
+        marks.write('"Øre, Per_103",total,5\n')  # which still counts once he has handed in
+    (tmp_path / "a.zip").write_bytes(zipped(files | {"oreper_103_4_a.ipynb": WRONG}))
+    rows = grade(tmp_path / "a.zip", tmp_path / "out", "--gradebook", "export.csv")
+    assert (rows["oreper_103"]["status"], rows["oreper_103"]["total"]) == (
+        "graded, overridden",
+        "5",
+    )
 
 
 @pytest.mark.kernel

@@ -108,7 +108,7 @@ def test_accidents_in_other_cells_cost_nothing(tmp_path):
     reused = ['ann.check("slope_by_hand", slope_by_hand)', "slope_by_hand = 0"]
     path = write_notebook(tmp_path / "no metadata.ipynb", *accidents, *answers, *reused)
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"python3", b"other"))
-    exercises, (verdicts, notes) = check_workbook(path, timeout=5)
+    exercises, (verdicts, notes, _) = check_workbook(path, timeout=5)
     assert exercises == LESSONS[0].exercises and all(one.passed for one in verdicts.values())
     assert [re.search(r"ell (\d)", note)[1] for note in notes] == ["1", "2", "3", "4"]
 

@@ -29,6 +29,7 @@ def who(tmp_path, names, archive=True):
     [
         {"ana": ["ana.ipynb"], "b.o": ["b.o.IPYNB", "b.o.pdf"], "cy": ["cy/week/a.ipynb"]},
         {"hw_6_1_ana": ["hw_6_1_ana.ipynb"], "hw_6_2_bo": ["hw_6_2_bo.ipynb"]},
+        {f"hw_1_{n}_a": [f"hw_1_{n}_a.ipynb"] for n in (20231234, 20235678)},
         {"ana": ["ana.ipynb.json"], "bo_06_1_x": ["bo_06_1_x.ipynb"]},
         {"only": ["only/work.ipynb"]},
     ],
@@ -61,8 +62,8 @@ def test_a_canvas_download(tmp_path, archive, wrapping):
 
 
 def test_one_students_canvas_download_with_two_files(tmp_path):
-    names = ["libo_104_9001_a.ipynb", "libo_104_9002_b.ipynb"]
-    assert who(tmp_path, names) == {"libo_104": ["a.ipynb", "b.ipynb"]}
+    names = ["libo_104_9001_a.ipynb", "libo_104_9002_b.py"]
+    assert who(tmp_path, names) == {"libo_104": ["a.ipynb", "b.py"]}
 
 
 @pytest.mark.parametrize("joint", ["file/", "file_/", "file_"])
@@ -148,18 +149,20 @@ def test_several_files_links_and_missing_work_are_visible(tmp_path):
         "bo.zip": zipped({"week 6/work.ipynb": solved}),
         "cy/cut.ipynb": solved[:99],
         "cy/work.ipynb": blank,
-        "list.csv": b"Class 2b\n\nName;Mail\nAna;a@x\nDe Vries, Bo;bo@x\nCy\nDi\nEd\nFay",
+        "list.csv": b"2b\n\nFirst name;Surname;Mail\nAna;;a@x\nBo;Vos;bo@x\nCy\nDi\nEd\nFay",
     }
     folder = hand_in(tmp_path / "class", files)
     (folder / "di").mkdir()
     (folder / "ed.ipynb").symlink_to(folder / "ana" / "b.ipynb")
     for _ in range(2):  # the second time, the results lie among the submissions
         grade(folder, folder / "out", "--roster", folder / "list.csv")
-        assert [row[:3] for row in rows_of(folder / "out" / "grades.csv")[1:]] == [
+        rows = rows_of(folder / "out" / "grades.csv")[1:]
+        assert "cut.ipynb is damaged" in rows[2][1] and "it is a link" in rows[4][1]
+        assert [[row[0], row[1].partition(":")[0], row[2]] for row in rows] == [
             ["ana", "graded, multiple", FULL],
             ["bo", "graded", FULL],
-            ["cy", "graded, multiple", "0"],
+            ["cy", "not graded", ""],
             ["di", "missing", ""],
-            ["ed", "not graded: ed.ipynb can't be read (it is a link, or no ordinary file)", ""],
+            ["ed", "not graded", ""],
             ["Fay", "missing", ""],
         ]

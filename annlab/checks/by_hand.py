@@ -53,6 +53,7 @@ class ByHand(Exercise):
             return fault
         if not (problem := flaw(got)):
             return None
+        problem = problem if isinstance(problem, str) else NOT_IT.explanation
         for mistake in self.mistakes:
             if mistake.symptom and mistake.symptom(got):
                 return Finding(mistake.name, f"{problem} {mistake.explanation}")
@@ -92,13 +93,11 @@ class Choice(Exercise):
 
     def judge(self, cases: Sequence[Any], seen: Observation) -> Verdict:
         right = set(self.reference)
-        options = sorted(right.union(*(mistake.answer for mistake in self.mistakes)))
+        options = right.union(*(mistake.answer for mistake in self.mistakes))
         picked = set(re.sub(r"\band\b|[\s,;.()&]", "", seen.letters.lower()))
-        if not picked or not picked <= set(options):
-            explanation = (
-                f"Answer with {'letters' if len(right) > 1 else 'a letter'} from {options[0]} to "
-                f"{options[-1]}, in quotation marks."
-            )
+        if not picked or not picked <= options:
+            wanted = "the question's letters" if len(right) > 1 else "one of the question's letters"
+            explanation = f"Answer with {wanted}, in quotation marks."
             return self.wrong(Finding("not-an-option", explanation))
         if len(right) == 1 < len(picked):
             return self.wrong(Finding("several-options", "Only one option is right: choose one."))

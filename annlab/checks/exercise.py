@@ -57,7 +57,7 @@ class Exercise(ABC):
 
     id: str
     reference: Any
-    hints: Sequence[str]
+    hints: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     points: float = 1
 

@@ -90,11 +90,14 @@ def seals(exercise: ByHand, within: float) -> list[tuple[Array, str, Finding | N
     return sealed
 
 
-def freeze(exercise: Exercise) -> dict[str, Any]:
-    """`thaw` makes of this an exercise that judges as `exercise` does with seed 0."""
+def freeze(exercise: Exercise, secrets: Sequence[Any] = ()) -> dict[str, Any]:
+    """`thaw` makes of this an exercise that judges as `exercise` does with seed 0.
+
+    It raises if the source that it needs includes its reference, or any of the other `secrets`.
+    """
 
     def source(function: Callable[..., Any] | None) -> str | None:
-        return function and source_of(function, [exercise.reference])
+        return function and source_of(function, [exercise.reference, *secrets])
 
     def listed(mistakes: Sequence[Mistake], answers: Sequence[Any]) -> list[tuple[Any, ...]]:
         rows = zip(mistakes, answers, strict=True)

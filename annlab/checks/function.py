@@ -59,7 +59,8 @@ class Function(CodeExercise):
         cases = [case._replace(outcome=outcome) for case, outcome in tried]
         failed = [case for case in cases if not self.passes(case)]
         if not failed:
-            remark = f"It gave the right result for all {len(cases)} inputs."
+            tries = f"all {len(cases)} inputs" if len(cases) > 1 else "its input"
+            remark = f"It gave the right result for {tries}."
             return self.misconduct(cases, seen) or self.right(remark)
         if seen.blank or failed[0].outcome.failure == BLANK:
             return self.wrong(BLANK)

@@ -51,6 +51,7 @@ class Goal(CodeExercise):
                 return self.wrong(self.in_own_words(fault), self.evidence(args, outcome))
             runs.append(Run(args, outcome.values, truth))
         reached, score = self.measure(runs)
+        score = str(score)
         if reached:
             return self.misconduct(cases, seen) or self.right(score)
         for mistake in self.mistakes:

@@ -25,12 +25,15 @@ def bound(statement: ast.stmt) -> set[str]:
     """The names that a statement at the top of a module gives values to."""
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return {statement.name}
-    names = set()
-    for node in ast.walk(statement):
+    names, waiting = set(), list[ast.AST]([statement])
+    while waiting:
+        node = waiting.pop()
         if isinstance(node, ast.alias):
             names.add(node.asname or node.name.partition(".")[0])
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)
+        elif not isinstance(node, ast.comprehension | ast.Lambda):  # these keep their names
+            waiting += ast.iter_child_nodes(node)
     return names
 
 
@@ -49,6 +52,11 @@ def one_name_each(module: ast.Module) -> Iterator[ast.stmt]:
                 yield ast.copy_location(single, statement)
         else:
             yield statement
+
+
+def lines_of(statement: ast.stmt) -> range:
+    first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+    return range(first, (statement.end_lineno or first) + 1)
 
 
 def code_of(function: Any) -> CodeType | None:
@@ -82,17 +90,20 @@ def source_of(function: Callable[..., Any], secrets: Iterable[Any] = ()) -> str:
     module = ast.parse(Path(code.co_filename).read_bytes())
     chosen = ast.parse(f"{NAME} = {expression(function, module)}").body
     statements, wanted = list(one_name_each(module)), set[str]()
-    while missing := set().union(*map(read_by, chosen)) - wanted:
+    while missing := {"*"}.union(*map(read_by, chosen)) - wanted:
         wanted |= missing
         chosen = [one for one in statements if bound(one) & wanted] + chosen[-1:]
     for secret in secrets:
-        hidden = code_of(secret)
-        file = (
-            inspect.getfile(secret) if isinstance(secret, type) else hidden and hidden.co_filename
+        methods = vars(secret).values() if isinstance(secret, type) else [secret]
+        hidden = (
+            one for one in map(code_of, methods) if one and one.co_filename == code.co_filename
         )
-        name = hidden.co_name if hidden else getattr(secret, "__name__", "")
-        if file == code.co_filename and name in wanted:
-            raise NotPortable(f"{code.co_name} uses {name}, which students must not be given")
+        for line in (one.co_firstlineno for one in hidden):
+            if any(line in lines_of(one) for one in chosen[:-1]):
+                raise NotPortable(
+                    f"{code.co_name} needs the reference on line {line}, which students must not "
+                    "be given"
+                )
     return "\n".join(map(ast.unparse, chosen))
 
 

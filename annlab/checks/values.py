@@ -20,6 +20,7 @@ class Unusable(Exception):
     """What the answer gave can't be read as numbers."""
 
     def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.explanation)
         self.finding = finding
 
 

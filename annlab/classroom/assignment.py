@@ -17,7 +17,7 @@ from typing import Any, Self
 
 import platformdirs
 
-from annlab.checks import LESSONS, Exercise, Written
+from annlab.checks import LESSONS, Exercise, Written, plain
 from annlab.course import CourseError
 from annlab.course.material import PACKAGE, shipped
 from annlab.files import write_whole
@@ -40,6 +40,7 @@ class Assignment:
     tasks: Sequence[Task]
     seed: int
     hints: bool = True
+    files: Sequence[str] = ()  # data that is handed out too, by its path in `source`
     file: Path | None = None  # that these settings were read from
 
     @property
@@ -74,12 +75,26 @@ class Assignment:
         ]
         return replace(self, tasks=tasks)
 
+    def read_files(self) -> dict[str, bytes]:
+        for name in self.files:
+            path = Path(self.source, str(name)).resolve()
+            inside = (
+                path.is_relative_to(self.source)
+                and path.is_file()
+                and name == path.relative_to(self.source).as_posix()
+            )
+            if not inside or name in (SETTINGS, DECLARATIONS, SOLUTIONS):
+                raise CourseError(f"{self.file}: {name!r} is not a data file in {self.source}")
+        return {name: Path(self.source, name).read_bytes() for name in self.files}
+
     def fingerprint(self) -> bytes:
         """Changes with anything that could change a verdict. Points can't."""
-        own = self.source.iterdir() if isinstance(self.source, Path) else ()
-        data = (path for path in own if path.is_file() and path.suffix not in (".toml", ".ipynb"))
-        digest = hashlib.sha256(repr((self.seed, list(self.points))).encode())
-        for path in sorted([*PACKAGE.rglob("*.py"), *data]):
+        is_own = isinstance(self.source, Path)  # then the cases may come from any file
+        cases = [case[:3] for one in self.exercises if is_own for case in one.draw(self.seed)]
+        terms = self.seed, list(self.points), self.read_files(), plain.dumps(cases)
+        digest = hashlib.sha256(repr(terms).encode())
+        own = Path(self.source).glob("*.py") if is_own else ()
+        for path in sorted([*PACKAGE.rglob("*.py"), *own]):
             digest.update(path.read_bytes())
         return digest.digest()
 
@@ -98,6 +113,7 @@ class Assignment:
             f"hints = {str(self.hints).lower()}",
             f"seed = {self.seed}  # picks the inputs that the answers are graded on",
         ]
+        lines += [f"files = {json.dumps(self.files, ensure_ascii=False)}"] * bool(self.files)
         if self.points != {task.id: task.points for task in self.offered}:
             lines += ["\n[points]", *(f'"{id}" = {n:g}' for id, n in self.points.items())]
         write_whole(path, "\n".join([*lines, ""]).encode())
@@ -129,12 +145,15 @@ def declared_in(folder: Path) -> list[Task]:
             raise CourseError(f"{needed} is missing. `annlab new FOLDER` makes an assignment")
     module = sys.modules["teachers_exercises"] = ModuleType("teachers_exercises")
     module.__file__ = str(path)
+    sys.path.append(str(folder))
     try:
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         raise CourseError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from None
+    finally:
+        sys.path.remove(str(folder))
     tasks = getattr(module, "EXERCISES", None)
     if not (tasks and isinstance(tasks, list | tuple) and all(isinstance(t, Task) for t in tasks)):
         raise CourseError(f"{path} must end with a list of its exercises, called EXERCISES")
@@ -165,6 +184,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     if settings.get("format", FORMAT) != FORMAT:
         raise CourseError(f"{path} was made by a newer annlab: upgrade to use it")
     kinds = {"format": int, "title": str, "source": str, "seed": int, "hints": bool, "points": dict}
+    kinds |= {"files": list}
     for name, value in settings.items():
         if name not in kinds:
             raise CourseError(f"{path}: {name} is not a setting. They are {', '.join(kinds)}")
@@ -194,5 +214,7 @@ def load(text: str) -> Assignment:
         name = re.sub(r"\W+", "_", title.lower()).strip("_")[:60] or "assignment"
         assignment = Assignment(folder, name, title, tasks, tasks, seed)
     title, hints = settings.get("title", assignment.title), settings.get("hints", True)
-    assignment = replace(assignment, title=title, hints=hints, file=path)
+    assignment = replace(
+        assignment, title=title, hints=hints, files=settings.get("files", ()), file=path
+    )
     return assignment.choose(settings.get("points", assignment.points))

@@ -16,9 +16,10 @@ from annlab.classroom import pages, tables
 from annlab.classroom.assignment import Assignment
 from annlab.classroom.gradebooks import Gradebook
 from annlab.classroom.grader import Grader, Result
+from annlab.classroom.grades_file import GradesFile
 from annlab.classroom.launchers import Forker, Spawner
-from annlab.classroom.marks import Marks
-from annlab.classroom.scores import GradesFile, Score, score
+from annlab.classroom.marks import TOTAL, Marks
+from annlab.classroom.scores import Score, score
 from annlab.classroom.submissions import Submission
 from annlab.course import CourseError
 from annlab.course.material import label_of, parse_notebook
@@ -35,17 +36,16 @@ def cores() -> int:
 def require_same_terms(assignment: Assignment, submissions: Sequence[Submission]) -> None:
     """Stop a teacher who handed out part of a workbook from grading the class on all of it."""
     files = [file for one in submissions for file in one.files if file.is_notebook]
-    sample, different = files[:: len(files) // 10 + 1], 0
+    sample, named = files[:: len(files) // 10 + 1], []
     for file in sample:
         with suppress(CourseError):
             label = label_of(parse_notebook(file.read(), file.name))
-            handed_out = label.get("points", assignment.points)
-            different += label.get("title") == assignment.title and handed_out != assignment.points
-    if 2 * different > len(sample):
+            if label.get("title") == assignment.title and "settings" in label:
+                named.append(str(label["settings"])[:80])
+    if 2 * len(named) > len(sample):
         raise CourseError(
-            "these notebooks were handed out with other exercises or points. In place of "
-            f"{assignment.file or assignment.source}, name the .toml file that `annlab release` "
-            "wrote beside the handout's folder"
+            "these notebooks were handed out with chosen exercises or points. Grade them by "
+            f"{named[0]!r}, which `annlab release` wrote beside the handout's folder"
         )
 
 
@@ -64,7 +64,7 @@ class Results:
             assignment = replace(assignment, seed=known["seed"])
         self.assignment = assignment
         self.ever_seen = sorted({*known.get("students", ()), *students})
-        for folder in self.state / "results", out / "feedback":
+        for folder in self.state / "results", self.state / "grades", out / "feedback":
             folder.mkdir(parents=True, exist_ok=True)
             for draft in (*folder.glob(".*.draft"), *folder.parent.glob(".*.draft")):
                 draft.unlink()  # left by a run that was killed
@@ -97,9 +97,18 @@ class Results:
         """Write the grades and the pages. Returns what the teacher should know."""
         assignment, out = self.assignment, self.out
         most = {task.id: task.points for task in assignment.offered} | assignment.points
-        marks = Marks(out / "marks.csv", self.ever_seen, most)
-        grades = GradesFile(out / "grades.csv", self.state)
+        most[TOTAL] = 2 * sum(assignment.points.values())  # room for a bonus, but not for a typo
+        present = {one.student: one.student for one in submissions}
+        formerly = {one.absent: one.student for one in gradebook.entries} if gradebook else {}
+        known = {name: formerly.get(name, name) for name in self.ever_seen} | present
+        marks = Marks(out / "marks.csv", self.state / "answers.json", known, most)
+        grades = GradesFile(out / "grades.csv", self.state / "grades")
         notes = grades.rescue_edits(marks)
+        marked = {who for who, what in marks.by_key if marks.get(who, what).points is not None}
+        if gone := sorted(marked - present.keys()):
+            notes.append(
+                f"marks.csv has marks for {tables.some(gone)}, whose work is not here now."
+            )
         scores, tally = [], pages.Tally()
         names = pages.file_names([one.student for one in submissions])
         for one in sorted(submissions, key=lambda one: one.student.casefold()):
@@ -123,7 +132,7 @@ class Results:
             write_whole(path, tables.to_csv(gradebook.rows))
             notes.append(" ".join([f"Import {path.name} into {gradebook.system}.", *remarks]))
         if gradebook.strangers:
-            names = ", ".join(gradebook.strangers[:20]) + ", …" * (len(gradebook.strangers) > 20)
+            names = tables.some(gradebook.strangers)
             notes.append(f"Not found in your class list, or found twice: {names}.")
         return notes
 

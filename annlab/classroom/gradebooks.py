@@ -17,6 +17,7 @@ CANVAS_HEADINGS = (
     *("Root Account", "Section"),
 )
 MOODLE_HEADINGS = "Identifier", "Grade", "Last modified (grade)", "Feedback comments"
+OUR_COMMENT = re.compile(r"\s*(<p>)?(\w+: [\d.]+(, )?)*(</p>)?\s*")  # or none at all
 PARTICIPANT = re.compile(r"\D+(\d+)")  # "Participant 12", in any language
 
 
@@ -30,6 +31,11 @@ class Entry:
     aliases: Sequence[str]
     late: bool = False
     student: str = ""
+
+    @property
+    def absent(self) -> str:
+        """What the student is called while they have handed nothing in."""
+        return f"{self.name}_{self.id}" if self.id else self.name
 
 
 def alias(text: str) -> str:
@@ -75,7 +81,7 @@ class Gradebook:
         taken = {one.student for one in submissions}
         missing = []
         for entry in (entry for entry in self.entries if not entry.student):
-            entry.student = f"{entry.name}_{entry.id}" if self.system else entry.name
+            entry.student = entry.absent
             while entry.student in taken:
                 entry.student += "_"
             taken.add(entry.student)
@@ -91,7 +97,7 @@ class Gradebook:
                 continue
             entry.row[self.column] = figure(score.total * scale)
             replaced += bool(had) and number(had) != number(entry.row[self.column])
-            if self.comments is not None and not entry.row[self.comments].strip():
+            if self.comments is not None and OUR_COMMENT.fullmatch(entry.row[self.comments]):
                 parts = (f"{id}: {figure(n)}" for id, n in score.points.items() if n is not None)
                 entry.row[self.comments] = ", ".join(parts)
         notes = [f"The grades are in its column {self.rows[0][self.column]!r}."]
@@ -118,18 +124,14 @@ def canvas_column(header: list[str], entries: list[Entry], title: str, wanted: s
     titles = {
         i: m[1] for i, cell in enumerate(header) if (m := re.fullmatch(r"(.*) \(\d+\)", cell))
     }
-    if wanted:
-        exact = [
-            i
-            for i, cell in enumerate(header)
-            if plain(wanted) in (plain(cell), plain(titles.get(i, "")))
-        ]
-        choices = [exact, [i for i in titles if plain(wanted) in plain(header[i])]]
-    else:
-        topic = plain(title.rpartition(": ")[2])
-        empty = [i for i in titles if not any(number(e.row[i]) is not None for e in entries)]
-        choices = [[i for i in titles if topic in plain(titles[i])], empty]
-    if len(found := choices[0] or choices[1]) == 1:
+    empty = [i for i in titles if not any(number(e.row[i]) is not None for e in entries)]
+    names = [plain(wanted)] if wanted else [plain(title), plain(title.rpartition(": ")[2])]
+    exact = [
+        i for i, cell in enumerate(header) if {plain(cell), plain(titles.get(i, ""))} & {*names}
+    ]
+    words = re.compile(rf"(?<!\w){re.escape(names[-1])}(?!\w)")
+    alike = [i for i in (titles if wanted else empty) if words.search(plain(titles[i]))]
+    if len(found := exact or alike or ([] if wanted else empty)) == 1:
         return found[0]
     raise CourseError(
         "which column of the gradebook is this assignment's? Name it with --column. There are: "
@@ -229,7 +231,11 @@ def read(path: Path, assignment: Assignment, column: str | None = None) -> Grade
 def roster(path: Path) -> Gradebook:
     """A name in the first column of each row, and perhaps a number or an address beside it."""
     rows = [row for row in tables.read(path) if row and row[0].strip()]
-    headings = {"student", "students", "name", "full name", "id"}
-    top = next((i for i, row in enumerate(rows) if plain(row[0]) in headings), -1)
-    entries = [Entry(row, "", row[0].strip(), mail_names(row)) for row in rows[top + 1 :]]
+    heading = re.compile(r"(first|last|full|given|family|student|sur|user)? ?(name|id|student)s?")
+    top = next((i for i, row in enumerate(rows) if heading.fullmatch(plain(row[0]))), -1)
+    parts = [i for i, cell in enumerate(rows[top]) if "name" in plain(cell)][:2] if top >= 0 else []
+    entries = [
+        Entry(row, "", " ".join(row[i].strip() for i in parts or [0]).strip(), mail_names(row))
+        for row in rows[top + 1 :]
+    ]
     return Gradebook("", rows, entries)

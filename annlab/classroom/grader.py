@@ -12,20 +12,20 @@ from typing import Self
 
 from nbformat import NotebookNode
 
-from annlab.checks import LESSONS, Verdict
+from annlab.checks import LESSONS, Verdict, plain
 from annlab.classroom import written
 from annlab.classroom.assignment import Assignment
+from annlab.classroom.belongings import MAX_OTHERS_MB, sort_out
 from annlab.classroom.examiner import Examiner
 from annlab.classroom.launchers import Forker, Spawner
-from annlab.classroom.submissions import File, opened
+from annlab.classroom.submissions import File
 from annlab.course import CourseError
-from annlab.course.material import code_cells, parse_notebook, read_notebook
+from annlab.course.material import code_cells, label_of, parse_notebook, read_notebook
 from annlab.course.workbook import answers
 from annlab.files import write_whole
 from annlab.runner.question import Unrunnable
 from annlab.runner.sitting import Report, Sitting
 
-MAX_NOTEBOOKS = 50  # from one student
 MAX_CODE_MB = 4
 
 # Imports that take longer than the rest of a notebook, by the words that announce them.
@@ -48,6 +48,7 @@ class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # answers whose code failed to run
     key: str = ""  # stands for everything that went into it
 
     def save(self, path: Path) -> None:
@@ -67,20 +68,23 @@ class Grader:
         self.assignment, self.launcher = assignment, launcher
         self.examiner = Examiner(assignment.seed)
         self.solutions = read_notebook(assignment.solutions)
+        self.given = assignment.read_files()
         self.terms = assignment.fingerprint() + repr(launcher.limits).encode()
 
-    def run(self, notebook: NotebookNode, modules: Mapping[str, bytes]) -> Report:
+    def run(self, notebook: NotebookNode, files_beside: Mapping[str, bytes]) -> Report:
         cells = code_cells(notebook)
         code = "\n".join(cells.values())
-        if len(code) + sum(map(len, modules.values())) > MAX_CODE_MB * 2**20:
+        if len(code) > MAX_CODE_MB * 2**20:
             raise Unrunnable(f"it has more than {MAX_CODE_MB} MB of code")
         imports = [name for words, name in SLOW_IMPORTS.items() if re.search(words, code)]
-        sitting = Sitting(cells, self.assignment.exercises, self.examiner, modules)
+        sitting = Sitting(
+            cells, self.assignment.exercises, self.examiner, {**files_beside, **self.given}
+        )
         return sitting.run(partial(self.launcher.launch, imports), self.launcher.limits)
 
     def try_solutions(self) -> None:
         """If the teacher's own answers fail here, so would a student's right ones."""
-        verdicts, notes = self.run(self.solutions, {})
+        verdicts, notes, _ = self.run(self.solutions, {})
         if failed := [verdict.finding for verdict in verdicts.values() if not verdict.passed]:
             problem = f"the answers in {self.assignment.solutions} don't earn all the points."
             raise CourseError("\n".join([problem, *failed, *notes]))
@@ -92,56 +96,52 @@ class Grader:
             written.marker(id).search(text) for id in self.assignment.written
         )
 
-    def grade_notebook(self, file: File, modules: Mapping[str, bytes]) -> Result:
+    def grade_notebook(self, file: File, files_beside: Mapping[str, bytes]) -> Result:
         notebook = parse_notebook(file.read(), file.name)
         if not self.belongs(notebook):
             raise self.misplaced(file, notebook)
         try:
-            verdicts, notes = self.run(notebook, modules)
+            verdicts, notes, doubts = self.run(notebook, files_beside)
         except Unrunnable as reason:
             raise CourseError(f"{file.name} can't be run: {reason}") from None
         earns = any(verdict.passed for verdict in verdicts.values())
         if not earns and self.other_workbook(notebook):  # it only happens to use one of our names
             raise self.misplaced(file, notebook)
-        printed = [cell.source.strip() for cell in self.solutions.cells]
+        printed = self.solutions.cells
         texts = {id: written.answer(notebook, id, printed) for id in self.assignment.written}
-        return Result(file=file.name, notebooks=1, verdicts=verdicts, written=texts, notes=notes)
+        return Result("", file.name, 1, 0, verdicts, texts, notes, doubts)
 
     def other_workbook(self, notebook: NotebookNode) -> str:
-        """The number of a workbook that `notebook` answers more of than it does this assignment."""
+        """What else `notebook` is, going by its label or by which exercises it answers most of."""
+        label = label_of(notebook)
+        title, points = label.get("title"), label.get("points")
+        set_here = {task.id for task in self.assignment.offered}
+        if isinstance(points, dict) and title != self.assignment.title and set(points) - set_here:
+            return plain.text(str(title))[:80]
         code = "\n".join(code_cells(notebook).values())
         ours = sum(answers(code, task.id) for task in self.assignment.offered)
         counts = {one.number: sum(answers(code, e.id) for e in one.exercises) for one in LESSONS}
-        return next((n for n, count in counts.items() if count == max(counts.values()) > ours), "")
+        best = max(counts, key=counts.__getitem__)
+        return f"workbook {best}" if counts[best] > ours else ""
 
     def misplaced(self, file: File, notebook: NotebookNode) -> CourseError:
-        if number := self.other_workbook(notebook):
-            return CourseError(f"{file.name} is workbook {number}, not this assignment")
+        if other := self.other_workbook(notebook):
+            return CourseError(f"{file.name} is {other}, not this assignment")
         return CourseError(f"{file.name} answers none of this assignment's exercises")
 
     def grade(self, files: Sequence[File]) -> Result:
         """Of several notebooks, the best counts."""
-        problems, results, notebooks, modules = [], [], [], {}
-        for outer in files:
+        found, results = sort_out(files), []
+        problems = found.problems
+        for file in found.notebooks:
             try:
-                for file in opened([outer]):
-                    if file.is_notebook:
-                        notebooks.append(file)
-                    elif re.fullmatch(r"\w+\.py", file.name) and file.size < 2**16:
-                        modules[file.name] = file.read()
-                    if max(len(notebooks), len(modules)) > MAX_NOTEBOOKS:
-                        return Result(f"more than {MAX_NOTEBOOKS} notebooks or modules")
+                results.append(self.grade_notebook(file, found.beside(file)))
             except CourseError as error:
                 problems.append(str(error))
-        for file in notebooks:
-            try:
-                results.append(self.grade_notebook(file, modules))
-            except CourseError as error:
-                problems.append(str(error))
-        if not results:
+        best = max(results, key=self.merit, default=None)
+        if not best or (problems and not self.merit(best)[1]):  # an untouched copy is no stand-in
             names = ", ".join(file.name for file in files[:5])
             return Result("; ".join(problems[:5]) or f"no notebook, only {names}")
-        best = max(results, key=self.merit)
         best.notebooks = len(results)
         if len(results) > 1:
             names = ", ".join(result.file for result in results)
@@ -166,7 +166,11 @@ class Grader:
             digest.update(repr(self.assignment.points).encode())
         for file in files:
             digest.update(f"{file.path}\0{file.size}\0".encode())
-            if file.is_notebook or file.name.lower().endswith((".py", ".zip")):
+            if (
+                file.is_notebook
+                or file.size <= MAX_OTHERS_MB * 2**20
+                or file.name[-4:].lower() == ".zip"
+            ):
                 with suppress(CourseError):
                     digest.update(file.read())
         return digest.hexdigest()

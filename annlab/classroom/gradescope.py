@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from annlab.classroom import submissions
-from annlab.classroom.assignment import SETTINGS, Assignment, load
+from annlab.classroom.assignment import SETTINGS, SOLUTIONS, Assignment, load
+from annlab.classroom.batch import STATE
 from annlab.classroom.grader import Grader, Result
 from annlab.classroom.launchers import CannotLaunch, launcher
 from annlab.classroom.pages import TEMPLATES
@@ -28,14 +29,16 @@ def write_autograder(assignment: Assignment, path: Path, confine: bool) -> None:
     with tempfile.TemporaryDirectory() as name, zipfile.ZipFile(content, "w") as archive:
         folder, own = Path(name), assignment.source
         if isinstance(own, Path):
-            for file in own.iterdir():
-                if file.is_file() and file.suffix not in (".zip", ".toml"):
-                    archive.write(file, f"assignment/{file.name}")
+            graded = [state.parent for state in own.rglob(STATE)]
+            for file in submissions.in_folder(own, ignored=graded):
+                is_work = file.is_notebook and file.path != SOLUTIONS
+                if file.name and not is_work and not file.name.endswith((".zip", ".toml")):
+                    archive.writestr(f"assignment/{file.path}", file.read())
             assignment = replace(assignment, source=folder / "assignment")
         assignment.save(folder / SETTINGS)
         wheel = write_wheel(folder, solutions=True)
-        for file in folder / SETTINGS, wheel:
-            archive.write(file, file.name)
+        for made in folder / SETTINGS, wheel:
+            archive.write(made, made.name)
         for script in "setup.sh", "run_autograder":
             member = zipfile.ZipInfo(script)
             member.create_system, member.external_attr = 3, 0o100755 << 16  # executable, on Unix

@@ -1,8 +1,10 @@
 """marks.csv: the teacher's own marks for written answers, and overrides of anything else.
 
-Grading adds rows to it and never changes a mark, so they survive any number of regradings.
+Grading lists the answers in it and keeps every mark, so they survive any number of regradings.
 """
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -12,16 +14,15 @@ from annlab.classroom.tables import plain
 from annlab.course import CourseError
 from annlab.files import write_whole
 
-COLUMNS = "student", "exercise", "points", "comment", "answer"
+COLUMNS = "student", "exercise", "points", "comment", "answer", "note"
+CHANGED = "The answer has changed since you marked it. Mark it again, and delete this note."
 TOTAL = "total"
 
 
 class Mark(NamedTuple):
-    """`answer` is the written answer as it was when the teacher read it."""
-
     points: float | None = None
     comment: str = ""
-    answer: str = ""
+    note: str = ""
 
 
 def finder(names: Iterable[str]) -> dict[str, str]:
@@ -34,11 +35,18 @@ def finder(names: Iterable[str]) -> dict[str, str]:
 
 
 class Marks:
-    """`most` has the points of each exercise that was ever on offer."""
+    """`students` maps each name that a row may use to the student whom it means.
 
-    def __init__(self, path: Path, students: Iterable[str], most: Mapping[str, float]) -> None:
+    `record` keeps a hash of each written answer as we listed it: a spreadsheet may alter the text.
+    """
+
+    def __init__(
+        self, path: Path, record: Path, students: Mapping[str, str], most: Mapping[str, float]
+    ) -> None:
         self.path, self.most, self.changed = path, most, not path.exists()
-        self.students, self.exercises = finder(students), finder([*most, TOTAL])
+        self.students = {form: students[name] for form, name in finder(students).items()}
+        self.exercises, self.record = finder(most), record
+        self.listed = json.loads(record.read_bytes()) if record.exists() else {}
         self.rows = [] if self.changed else tables.read(path)
         self.rows = self.rows if any(map(any, self.rows)) else [list(COLUMNS)]
         top = tables.header_row(self.rows, *COLUMNS[:3])
@@ -53,10 +61,15 @@ class Marks:
         for line, row in enumerate(self.rows[top + 1 :], start=top + 2):
             self.take(row, f"{path}, row {line}")
 
+    def student(self, name: str) -> str | None:
+        return self.students.get(name) or self.students.get(plain(name))
+
+    def exercise(self, name: str) -> str | None:
+        return self.exercises.get(name) or self.exercises.get(plain(name))
+
     def take(self, row: list[str], where: str) -> None:
         who, what, points, comment = (row[self.column[name]].strip() for name in COLUMNS[:4])
-        student = self.students.get(who) or self.students.get(plain(who))
-        exercise = self.exercises.get(what) or self.exercises.get(plain(what))
+        student, exercise = self.student(who), self.exercise(what)
         if not (student and exercise):
             if points or comment:
                 unknown = f"exercise {what!r}" if student else f"student {who!r}"
@@ -70,16 +83,27 @@ class Marks:
             self.by_key[student, exercise] = row
 
     def require_points(self, points: str, exercise: str, where: str) -> None:
-        value, most = tables.number(points), self.most.get(exercise, float("inf"))
+        value, most = tables.number(points), self.most[exercise]
         if points and (value is None or not 0 <= value <= most):
-            limit = "up" if exercise == TOTAL else f"to {most:g}"
-            raise CourseError(f"{where}: {exercise} takes a number from 0 {limit}, not {points!r}")
+            raise CourseError(
+                f"{where}: {exercise} takes a number from 0 to {most:g}, not {points!r}"
+            )
 
     def get(self, student: str, exercise: str) -> Mark:
         if not (row := self.by_key.get((student, exercise))):
             return Mark()
-        points, comment, answer = (row[self.column[name]] for name in COLUMNS[2:])
-        return Mark(tables.number(points), comment.strip().removeprefix("'"), answer)
+        points, comment, _, note = (row[self.column[name]].strip() for name in COLUMNS[2:])
+        return Mark(tables.number(points), comment.removeprefix("'"), note)
+
+    def list_answer(self, student: str, exercise: str, answer: str) -> None:
+        """Show the teacher a written answer, and say so if it is not the one that they marked."""
+        key, digest = f"{exercise} {student}", hashlib.sha256(answer.encode()).hexdigest()[:16]
+        is_new = self.listed.get(key, digest) != digest
+        if is_new and self.get(student, exercise).points is not None:
+            self.set(student, exercise, note=CHANGED)
+        if is_new or key not in self.listed or (student, exercise) not in self.by_key:
+            self.set(student, exercise, answer=answer)
+        self.listed[key] = digest
 
     def set(self, student: str, exercise: str, **cells: str) -> None:
         if (student, exercise) not in self.by_key:
@@ -95,3 +119,4 @@ class Marks:
         if self.changed:  # with a byte order mark, without which Excel misreads the answers
             write_whole(self.path, "\ufeff".encode() + tables.to_csv(self.rows))
             self.changed = False
+        write_whole(self.record, json.dumps(self.listed).encode())

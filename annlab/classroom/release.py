@@ -11,7 +11,7 @@ from annlab.checks import Exercise
 from annlab.checks.catalogue import EXERCISES
 from annlab.checks.portable import NotPortable
 from annlab.classroom import written
-from annlab.classroom.assignment import Assignment, read_settings
+from annlab.classroom.assignment import SETTINGS, Assignment, read_settings
 from annlab.course import CourseError
 from annlab.course.folder import fingerprint
 from annlab.course.handout import Terms, pack
@@ -20,6 +20,7 @@ from annlab.course.workbook import FORMAT, defines, without_answers
 from annlab.files import write_whole
 
 MAX_CHECKS_MB = 2
+NOT_SET = "(not set: it is here because another exercise refers to it)"
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
@@ -34,7 +35,8 @@ def is_ours(exercise: Exercise) -> bool:
 def terms_of(assignment: Assignment) -> Terms:
     own = [one for one in assignment.exercises if not is_ours(one)]
     try:
-        checks = pack(one if assignment.hints else replace(one, hints=[]) for one in own)
+        secrets = [task.reference for task in assignment.offered if isinstance(task, Exercise)]
+        checks = pack([one if assignment.hints else replace(one, hints=[]) for one in own], secrets)
     except (NotPortable, TypeError) as error:
         raise CourseError(f"the handout can't carry these checks: {error}") from None
     if len(checks) > MAX_CHECKS_MB * 2**20:
@@ -64,6 +66,11 @@ def chosen_cells(assignment: Assignment, notebook: NotebookNode) -> list[Noteboo
     """Leave out what belongs only to exercises that were not chosen, and show the points."""
     ids, points = [task.id for task in assignment.offered], assignment.points
     kept, found = [], set()
+    chosen = (s for s in sections(notebook.cells) if any(belongs_to(c, list(points)) for c in s))
+    text = " ".join(cell.source for section in chosen for cell in section)
+    cited = re.findall(
+        r"\d+", " ".join(re.findall(r"[Ee]xercises? (?:\d+(?:,| and| or|\b) ?)+", text))
+    )
     for section in sections(notebook.cells):
         owners = [belongs_to(cell, ids) for cell in section]
         here = set().union(*owners)
@@ -71,6 +78,9 @@ def chosen_cells(assignment: Assignment, notebook: NotebookNode) -> list[Noteboo
         has_heading = bool(section) and section[0].source.startswith("## ")
         if here and has_heading:
             if not here & points.keys():
+                if section[0].source[3:].partition(".")[0] in cited:
+                    section[0].source = section[0].source.replace("\n", f" {NOT_SET}\n", 1)
+                    kept.append(section[0])
                 continue
             worth = sum(points.get(id, 0) for id in here)
             heading, *rest = section[0].source.split("\n")
@@ -96,7 +106,7 @@ def stand_alone(cells: list[NotebookNode], hints: bool) -> list[NotebookNode]:
     return cells
 
 
-def handout(assignment: Assignment) -> NotebookNode:
+def handout(assignment: Assignment, settings: str = "") -> NotebookNode:
     solutions = without_answers(read_notebook(assignment.solutions))
     cells = stand_alone(chosen_cells(assignment, solutions), assignment.hints)
     terms = terms_of(assignment)
@@ -115,6 +125,7 @@ def handout(assignment: Assignment) -> NotebookNode:
             cell.attachments = {k: v for k, v in cell.attachments.items() if k in cell.source}
     notebook: NotebookNode = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     label = {"format": FORMAT, "title": assignment.title, "points": assignment.points}
+    label |= {"settings": settings} if settings else {}
     label |= {} if isinstance(assignment.source, Path) else {"workbook": assignment.source}
     notebook.metadata["annlab"] = label | {"fingerprint": fingerprint(notebook)}
     return notebook
@@ -137,9 +148,13 @@ def release(assignment: Assignment, out: Path, settings: Path | None) -> Path:
         raise CourseError(f"{path} is there already, and has been edited. Name a new folder")
     if settings and settings.exists():
         assignment = replace(assignment, seed=read_settings(settings)["seed"])
-    notebook = handout(assignment)
+    apart = settings or assignment.file
+    notebook = handout(assignment, apart.name if apart and apart.name != SETTINGS else "")
     out.mkdir(parents=True, exist_ok=True)
     if settings:
         assignment.save(settings)
+    for name, content in assignment.read_files().items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(out / name, content)
     write_whole(path, to_bytes(notebook))
     return path

@@ -152,8 +152,8 @@ def is_canvas(files: Sequence[File]) -> bool:
     """`hw_6_1_ana.ipynb` and `hw_6_2_bo.ipynb` fit the pattern too, but are not one student's."""
     found = [match for file in files if (match := canvas_name(file.path))]
     students = {(match["name"], match["id"]) for match in found}
-    high_numbers = all(int(match["attachment"] or 100) >= 100 for match in found)
-    return 2 * len(found) > len(files) and (len(students) == len(found) or high_numbers)
+    notebooks = sum(file.is_notebook for file in files)
+    return 2 * len(found) > len(files) and 2 * len(students) > notebooks
 
 
 def by_student(files: Iterable[File], canvas: bool) -> list[Submission]:
@@ -196,10 +196,9 @@ def collect(source: Path, ignored: Sequence[Path] = ()) -> list[Submission]:
     return by_student(files, is_canvas(files))
 
 
-def opened(files: Sequence[File]) -> Iterator[File]:
-    """The files, with any zip that the student made replaced by what is in it."""
-    for file in files:
-        if file.name.lower().endswith(".zip"):
-            yield from in_archive(io.BytesIO(file.read()), file.name, MAX_NOTEBOOK_MB * 2**20)
-        else:
-            yield file
+def opened(file: File) -> list[File]:
+    """The file, or what is in it if it is a zip that the student made."""
+    if not file.name.lower().endswith(".zip"):
+        return [file]
+    members = in_archive(io.BytesIO(file.read()), file.name, MAX_NOTEBOOK_MB * 2**20)
+    return [member for member in members if member.name]

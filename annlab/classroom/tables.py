@@ -55,3 +55,7 @@ def read(path: Path) -> Rows:
 def header_row(rows: Rows, *names: str) -> int | None:
     """The first row that has all these headings. A title may stand above it."""
     return next((i for i, row in enumerate(rows) if set(names) <= set(map(plain, row))), None)
+
+
+def some(names: Sequence[str]) -> str:
+    return ", ".join(names[:20]) + f", and {len(names) - 20} more" * (len(names) > 20)

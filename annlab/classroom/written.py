@@ -12,19 +12,25 @@ NOT_FOUND = "(Not found under its heading. Look in the notebook.)"
 
 
 def marker(id: str) -> re.Pattern[str]:
-    return re.compile(rf"\**Answer to `?{id}\b`?:?\**:?", re.I)
+    return re.compile(rf"^[ #*]*Answer to (`{id}`|{id}(?=\**:))[:*]*", re.I | re.M)
 
 
-def answer(notebook: NotebookNode, id: str, printed: Sequence[str]) -> str:
-    """What follows the marker, up to the next cell whose text was `printed` in the handout."""
+def opening(cell: NotebookNode) -> str:
+    """Enough to know a cell of the handout by. A heading there has gained its points."""
+    return re.sub(r" \([\d.]+ points?\)$", "", cell.source.strip().partition("\n")[0])
+
+
+def answer(notebook: NotebookNode, id: str, printed: Sequence[NotebookNode]) -> str:
+    """What follows the marker, up to the next of the cells that were `printed` in the handout."""
+    ends = {opening(cell) for cell in printed} - {""}
     found: list[str] = []
     inside = seen = False
     for cell in notebook.cells:
-        text = cell.source.strip()
+        text = cell.source
         if match := marker(id).search(text):
             inside = seen = True
             text = text[match.end() :]
-        elif text.startswith("## ") or text in printed or marker(r"\w+").search(text):
+        elif opening(cell) in ends:
             inside = False
         if inside:
             found.append(text.replace(WRITE_HERE, "").strip())

@@ -5,7 +5,7 @@ import base64
 import json
 import lzma
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,8 +22,8 @@ FORMAT = 1
 CALL = "ann.assignment("
 
 
-def pack(exercises: Iterable[Exercise]) -> str:
-    frozen = [freeze(exercise) for exercise in exercises]
+def pack(exercises: Iterable[Exercise], secrets: Sequence[Any]) -> str:
+    frozen = [freeze(exercise, secrets) for exercise in exercises]
     return base64.b64encode(lzma.compress(plain.dumps(frozen))).decode() if frozen else ""
 
 

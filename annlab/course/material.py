@@ -1,5 +1,6 @@
 """Where the course's notebooks are, and how any notebook is read."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def parse_notebook(content: bytes, name: str) -> NotebookNode:
         RecursionError,
         nbformat.ValidationError,
     ) as error:
-        reason = str(error).partition("\n")[0][:60]
+        reason = re.split("[:\n]", str(error))[0][:60]
         raise CourseError(f"{name} is damaged, or isn't a Jupyter notebook ({reason})") from None
     return notebook
 

@@ -89,7 +89,7 @@ def assignment(
 
     global terms
     terms = Terms(title, points, hints, checks, format)
-    show(f"{title}: {len(points)} exercises, {sum(points.values()):g} points.", {})
+    show(f"The checks for {title} are ready.", {})
 
 
 def exercise_called(id: str) -> Exercise:

@@ -16,7 +16,7 @@ from annlab.files import write_whole
 FORMAT = 1
 
 WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
-SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
+SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION *\n(.*?)^ *### END SOLUTION *$", re.M | re.S)
 GIVEN = re.compile(r"^( *)### GIVEN (.*\n)", re.M)
 
 
@@ -41,7 +41,8 @@ def blank(block: re.Match[str]) -> str:
         return f"{indent}...  # your code here"
     if names := re.findall(r"^(\w+) =", body, re.M):
         return f"{names[-1]} = ...  # your answer here"
-    return "...  # your code here"
+    signatures = re.findall(r"^(?:def|class) .*:$", body, re.M)[-1:]
+    return "\n    ".join([*signatures, "...  # your code here"])
 
 
 def without_answers(solutions: NotebookNode) -> NotebookNode:

@@ -3,38 +3,31 @@
 from annlab.models.anomalies import AnomalyDetector
 from annlab.models.autoencoder import Autoencoder, reconstruction_error
 from annlab.models.competitive import Competitive
+from annlab.models.contest import GANHistory, train_gan
+from annlab.models.gan import GAN, SaturatingLoss, mode_shares
+from annlab.models.hopfield import Hopfield
 from annlab.models.linear import least_squares
+from annlab.models.patterns import flip_some, overlap
 from annlab.models.pca import PCA
 from annlab.models.predictor import Predictor
+from annlab.models.queens import queen_attacks, queens_solved
 from annlab.models.rbf_network import RBFNetwork
 from annlab.models.som import SOM
 
 __all__ = [
+    "GAN",
     "PCA",
     "SOM",
     "AnomalyDetector",
     "Autoencoder",
     "Competitive",
-    "Predictor",
-    "RBFNetwork",
-    "least_squares",
-    "reconstruction_error",
-from annlab.models.contest import GANHistory, train_gan
-from annlab.models.gan import GAN, SaturatingLoss, mode_shares
-from annlab.models.hopfield import Hopfield
-from annlab.models.patterns import flip_some, overlap
-from annlab.models.pca import PCA
-from annlab.models.queens import queen_attacks, queens_solved
-
-__all__ = [
-    "GAN",
-    "PCA",
-    "AnomalyDetector",
-    "Autoencoder",
     "GANHistory",
     "Hopfield",
+    "Predictor",
+    "RBFNetwork",
     "SaturatingLoss",
     "flip_some",
+    "least_squares",
     "mode_shares",
     "overlap",
     "queen_attacks",

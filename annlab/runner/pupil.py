@@ -45,15 +45,16 @@ class Pupil:
         """Returns a row for each statement, and the cells that aren't Python."""
         for name, content in files.items():
             with suppress(OSError):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
                 Path(name).write_bytes(content)
         sys.path.append(str(Path.cwd()))
         importlib.invalidate_caches()
         faults = []
         for number, source in cells.items():
             try:
-                self.statements += split(number, source)
+                self.statements += split(number, source, self.statements)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                faults.append((number, errors.describe(error)))
+                faults.append((number, errors.describe(error), [id for id in ids if id in source]))
         rows = zip(self.statements, bearing_on(ids, self.statements), strict=True)
         return [(one.cell, bearing, "check" in one.mentions) for one, bearing in rows], faults
 

@@ -24,6 +24,11 @@ Examiner = Callable[[Exercise, Callable[[Question], Verdict]], Verdict]
 MAX_CHECKS = 10  # of one exercise, besides the one at the end
 MAX_NOTES = 20
 
+NOT_RUN = Finding(
+    "not-run", "The code that should define it failed. Look at the notes on its cell."
+)
+LACKS_FILE = "FileNotFoundError", "PermissionError", "ImportError", "ModuleNotFoundError"
+
 STOPS = {
     "time": ENDLESS,
     "memory": Finding("out-of-memory", "Your code asked for more memory than there is."),
@@ -35,10 +40,11 @@ STOPS = {
 
 
 class Report(NamedTuple):
-    """`notes` are about cells that went wrong."""
+    """`notes` are about cells that went wrong. That may be why the answers in `doubts` failed."""
 
     verdicts: dict[str, Verdict]
     notes: list[str]
+    doubts: list[str]
 
 
 class Step(NamedTuple):
@@ -47,8 +53,8 @@ class Step(NamedTuple):
     may_check: bool
 
 
-def read_plan(reply: Any) -> tuple[list[Step], list[tuple[int, str]]]:
-    return [Step(*row) for row in reply[0]], [(cell, text(fault)) for cell, fault in reply[1]]
+def read_plan(reply: Any) -> tuple[list[Step], list[tuple[int, str, list[str]]]]:
+    return [Step(*row) for row in reply[0]], [(n, text(fault), ids) for n, fault, ids in reply[1]]
 
 
 def read_run(reply: Any) -> tuple[str, dict[str, bool]]:
@@ -75,6 +81,8 @@ class Sitting:
         self.checks = Counter[str]()
         self.settled: dict[str, int] = {}  # slow answers, and where each was last judged
         self.excused: set[object] = set()
+        self.troubled: set[str] = set()  # answers that depend on a statement that failed
+        self.too_early: set[int] = set()  # statements that needed a name from further down
 
     def run(self, launch: Launch, limits: Limits) -> Report:
         spent = 0.0
@@ -85,8 +93,22 @@ class Sitting:
                 except Stopped:
                     spent += process.spent
                     continue
-            return Report(self.verdicts, [self.notes[n] for n in sorted(self.notes)][:MAX_NOTES])
+            return self.report()
         raise Unrunnable(f"it hung or crashed {limits.restarts} times")
+
+    def report(self) -> Report:
+        doubts = []
+        for id, verdict in self.verdicts.items():
+            error = dict(verdict.evidence).get("error", "")
+            if id in self.troubled and verdict.explanation == BLANK.explanation:
+                self.verdicts[id] = self.exercises[id].wrong(NOT_RUN)
+            lacks_name = id in self.troubled and (
+                error.startswith("NameError") or not verdict.attempted
+            )
+            if lacks_name or error.startswith(LACKS_FILE):
+                doubts.append(id)
+        notes = [self.notes[cell] for cell in sorted(self.notes)]
+        return Report(self.verdicts, notes[:MAX_NOTES], doubts)
 
     def work_through(self, process: Process, seconds_left: float) -> None:
         limits = process.limits
@@ -94,7 +116,8 @@ class Sitting:
             steps, faults = process.ask(self.opening, 20, read_plan)
         except Stopped:
             raise Unrunnable("its code is too large or too deeply nested to read") from None
-        for cell, fault in faults:
+        for cell, fault, mentioned in faults:
+            self.troubled.update(mentioned)
             self.notes[cell] = f"Cell {cell} is not valid Python, and was left out. {fault}"
         for position, step in enumerate(steps):
             if process.spent > seconds_left:
@@ -106,9 +129,12 @@ class Sitting:
                 for id, by_name in self.take_step(process, position, step).items():
                     if id in self.exercises and self.checks[id] < MAX_CHECKS:
                         self.judge(process, id, position, as_checked=True, by_name=by_name)
+        again = sorted(self.too_early - self.left_out)  # in Jupyter, cells can be run out of order
+        for position in again:
+            self.take_step(process, position, steps[position])
         for id in self.exercises:
-            since = steps[self.settled[id] + 1 :] if id in self.settled else None
-            if since is None or any(id in step.bears_on for step in since):
+            since = steps[self.settled.get(id, -1) + 1 :] + [steps[i] for i in again]
+            if id not in self.settled or any(id in step.bears_on for step in since):
                 self.judge(process, id, len(steps), as_checked=False, by_name=True)
 
     def take_step(self, process: Process, position: int, step: Step) -> dict[str, bool]:
@@ -122,6 +148,7 @@ class Sitting:
             if step.bears_on or step.may_check:
                 self.excuse(process, position)
             self.left_out.add(position)
+            self.troubled.update(step.bears_on)
             why = f"It took over {seconds:g} s." if stopped.cause == "time" else ""
             why = why or STOPS[stopped.cause].explanation
             self.notes[step.cell] = f"Part of cell {step.cell} was left out. {why}"
@@ -129,6 +156,9 @@ class Sitting:
         if fault:
             if step.bears_on and "MemoryError" in fault:
                 self.excuse(process, position)
+            if step.bears_on and fault.startswith("NameError"):
+                self.too_early.add(position)
+            self.troubled.update(step.bears_on)
             self.notes.setdefault(step.cell, f"Cell {step.cell} raised {fault}")
         return checked
 
@@ -150,7 +180,7 @@ class Sitting:
             self.excuse(process, (position, id))
         self.judged.add((position, id))
         self.checks[id] += verdict.attempted
-        if verdict.attempted:
+        if verdict.attempted or not self.verdicts[id].attempted:
             self.verdicts[id] = verdict
         if by_name and (process.cause or isinstance(self.exercises[id], Goal)):
             self.settled[id] = position

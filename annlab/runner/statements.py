@@ -3,6 +3,8 @@
 Jupyter drops the rest of a cell after an error. Going a statement at a time, we lose only the one.
 """
 
+import __future__
+
 import ast
 import linecache
 import re
@@ -50,17 +52,22 @@ def assigned(node: ast.stmt) -> Iterator[str]:
             yield from (name.id for name in ast.walk(part) if isinstance(name, ast.Name))
 
 
-def split(cell: int, source: str) -> list[Statement]:
+def split(cell: int, source: str, earlier: list[Statement]) -> list[Statement]:
     source, module = parse(source)
     name = f"<cell {cell}>"
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
-    statements = []
+    statements = earlier[-1:]
     for node in module.body:
-        code = compile(ast.Module([node], []), name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        lasting = (
+            statements[-1].code.co_flags & __future__.annotations.compiler_flag if statements else 0
+        )
+        code = compile(
+            ast.Module([node], []), name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | lasting
+        )
         defines = bound(node) if isinstance(node, DEFINITIONS) else set()
         mentions = defines.union(*(part.co_names for part in nested(code)))
         statements.append(Statement(cell, code, mentions, defines, set(assigned(node))))
-    return statements
+    return statements[len(earlier[-1:]) :]
 
 
 def bearing_on(names: Sequence[str], statements: Sequence[Statement]) -> list[list[str]]:

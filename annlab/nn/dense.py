@@ -1,6 +1,7 @@
 """The fully connected layer, and the reshaping that lets images into it and out again."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from annlab.nn.initialisers import INITIALISERS, known_initialiser
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
 from annlab.nn.layout import flattened, ordered_like
 from annlab.nn.speed import add_to_rows, column_sums, product
+from annlab.nn.steps import each_step
 
 
 class Dense(Layer):
@@ -16,6 +18,8 @@ class Dense(Layer):
 
     A weight's gradient is its input times its output's gradient, summed over the samples. An
     input's gradient is that of each output that it feeds, times the weight between them.
+
+    In sequences, (n, steps, inputs), every step is treated as a sample of its own.
     """
 
     parameter_names = ("weight", "bias")
@@ -37,11 +41,15 @@ class Dense(Layer):
     def forward(self, x: Array) -> Array:
         self._x = x = np.asarray(x)
         if x.shape[1:] != (self.inputs,):
-            raise ShapeError(self.complaint(x.shape))
+            if x.shape[2:] != (self.inputs,):
+                raise ShapeError(self.complaint(x.shape))
+            return each_step(partial(Dense.forward, self), x)
         return add_to_rows(product(x, self.weight), self.bias)
 
     def backward(self, grad_out: Array) -> Array:
         grad_out = np.asarray(grad_out)
+        if grad_out.ndim == 3:
+            return each_step(partial(Dense.backward, self), grad_out)
         self.grad_weight = product(self._x.T, grad_out, self.gradient_space.get("weight"))
         self.grad_bias = column_sums(grad_out, self.gradient_space.get("bias"))
         return product(grad_out, self.weight.T) if self.input_gradient_needed else grad_out
@@ -50,6 +58,8 @@ class Dense(Layer):
         if len(shape) > 2:
             remedy, features = "put Flatten() before it", np.prod(shape[1:])
             remedy += f", and give it {features} inputs" * bool(features != self.inputs)
+            if len(shape) == 3:
+                remedy += f". For each step of a sequence, use Dense({shape[2]}, {self.outputs})"
         elif len(shape) < 2:
             remedy = f"give it one sample in each row, with x.reshape(-1, {self.inputs})"
         else:

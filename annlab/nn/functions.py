@@ -49,7 +49,8 @@ def softmax(z: ArrayLike) -> Floats:
     Subtracting the row's largest score changes nothing, except that exp can't overflow.
     """
     z = as_floats(z)
-    p: Floats = np.exp(z - row_maxima(z))
+    p: Floats = z - row_maxima(z)
+    np.exp(p, out=p)
     p /= row_sums(p)
     return p
 
@@ -57,8 +58,8 @@ def softmax(z: ArrayLike) -> Floats:
 def log_softmax(z: ArrayLike) -> Floats:
     """log(softmax(z)), still finite where the probability itself would round to 0."""
     z = as_floats(z)
-    shifted = z - row_maxima(z)
-    logs: Floats = shifted - np.log(row_sums(np.exp(shifted)))
+    logs: Floats = z - row_maxima(z)
+    logs -= np.log(row_sums(np.exp(logs)))
     return logs
 
 

@@ -27,6 +27,7 @@ class Layer:
     training = True  # False while predicting, for layers that then behave differently
     layers: Sequence[Any] = ()  # those inside this one
     spatial = False  # whether it works on images, whose feature maps take a lot of memory
+    temporal = False  # whether it works on sequences, and keeps something for each of their steps
     state_names: Sequence[str] = ()  # arrays that are saved, but not learned from a gradient
 
     # Two shortcuts, which training switches on and off again.

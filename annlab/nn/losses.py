@@ -5,7 +5,9 @@ from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, Floats, as_floats, as_numbers
 from annlab.nn.functions import log_softmax, one_hot, sigmoid, softmax
-from annlab.nn.targets import as_classes, like_outputs
+from annlab.nn.speed import row_sums
+from annlab.nn.steps import step_rows
+from annlab.nn.targets import NO_TARGET, as_classes, as_step_classes, like_outputs
 
 
 class Loss:
@@ -64,29 +66,49 @@ class CrossEntropy(Loss):
     """Softmax and cross-entropy in one, for logits and either labels or one-hot rows.
 
     Together their slope is simply probability minus target, and nothing can overflow.
+
+    Sequences of logits, (n, steps, classes), take a label for each step. The mean is over the
+    steps, leaving out any whose label is -1: those get a target of all zeros, and no gradient.
     """
 
     includes = "Softmax"
 
     def value(self, outputs: Floats, t: Floats) -> float:
-        return 0.0 - float(np.vdot(t, log_softmax(outputs))) / len(t)
+        return 0.0 - float(np.vdot(t, log_softmax(step_rows(outputs)))) / n_targets(t)
 
     def slope(self, outputs: Floats, t: Floats) -> Floats:
-        return (softmax(outputs) - t) / len(t)
+        if t.ndim == 2:
+            return (softmax(outputs) - t) / len(t)
+        slopes, rows = softmax(step_rows(outputs)), step_rows(t)
+        slopes -= rows
+        slopes *= row_sums(rows) / n_targets(t)  # a step with no target has a sum of 0
+        return slopes.reshape(t.shape)
 
     def accuracy(self, outputs: Floats, t: Floats) -> float:
-        return float(np.count_nonzero(outputs.argmax(axis=1) == t.argmax(axis=1)) / len(t))
+        if t.ndim == 2:
+            return float(np.count_nonzero(outputs.argmax(axis=1) == t.argmax(axis=1)) / len(t))
+        chosen = np.take_along_axis(t, outputs.argmax(axis=2, keepdims=True), axis=2)
+        return float(chosen.sum()) / n_targets(t)
 
     def checked(self, y: ArrayLike, shape: tuple[int, ...]) -> Array:
-        if shape[1:] == (1,):
+        if shape[1:][-1:] == (1,):
             raise ValueError(
                 "the softmax of a single output is always 1. Give the last layer an output for "
                 "each class, or use BinaryCrossEntropy"
             )
-        return as_classes(y, shape)
+        return (as_step_classes if len(shape) == 3 else as_classes)(y, shape)
 
     def targets(self, y: Array, shape: tuple[int, ...]) -> Floats:
+        if len(shape) == 3:
+            rows = one_hot(np.maximum(y, 0).ravel(), shape[2])
+            rows[:, 0] -= y.ravel() == NO_TARGET
+            return rows.reshape(*y.shape, -1)
         return one_hot(y, shape[1]) if y.ndim == 1 else y
+
+
+def n_targets(t: Floats) -> int:
+    """How many predictions count: one a sample, or one for each step that has a target."""
+    return len(t) if t.ndim == 2 else max(1, round(float(row_sums(step_rows(t)).sum())))
 
 
 class BinaryCrossEntropy(Loss):

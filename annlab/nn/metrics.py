@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, as_numbers
-from annlab.nn.targets import as_classes
+from annlab.nn.targets import NO_TARGET, as_classes, as_step_classes
 
 MAX_CLASSES = 10_000
 
@@ -22,6 +22,9 @@ def predicted_classes(outputs: Array, threshold: float) -> Array:
 def compared(predictions: ArrayLike, y: ArrayLike) -> tuple[Array, Array, int]:
     """Predicted classes, true classes, and the number of classes."""
     predictions = as_numbers(predictions, "predictions", dtype=None)
+    if predictions.ndim == 3:  # each step of a sequence that has a target counts as a sample
+        y = as_step_classes(y, predictions.shape)
+        predictions, y = predictions[y != NO_TARGET], y[y != NO_TARGET]
     n, widths = len(predictions), [*predictions.shape[1:], *np.shape(y)[1:]]
     if predictions.size > n:
         predictions = predicted_classes(predictions, threshold=0)

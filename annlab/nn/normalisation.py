@@ -1,10 +1,12 @@
-"""Batch normalisation: standardising inside the network."""
+"""Standardising inside the network: each feature over the batch, or each sample by itself."""
 
 import numpy as np
 
 from annlab.arrays import Floats, as_floats
 from annlab.nn.layer import Layer, Parameter, ShapeError, whole_number
 from annlab.nn.layout import channel_sums, in_row_order, per_channel
+from annlab.nn.speed import add_to_rows, column_sums, row_sums
+from annlab.nn.steps import step_rows
 
 
 class BatchNorm(Layer):
@@ -68,3 +70,46 @@ class BatchNorm(Layer):
         grad_in += grad
         grad_in *= scale
         return grad_in
+
+
+class LayerNorm(Layer):
+    """Standardise each sample over its own features, then multiply by `weight` and add `bias`.
+
+    In sequences, each step is standardised by itself. Nothing passes between samples or between
+    steps, so it works the same in training and in prediction, and can't give the future away.
+    """
+
+    parameter_names = ("weight", "bias")
+    weight = Parameter()
+    bias = Parameter()
+
+    def __init__(self, features: int, eps: float = 1e-5) -> None:
+        self.features, self.eps = whole_number(features, "features"), float(eps)
+        self.shapes = dict.fromkeys(self.parameter_names, (self.features,))
+        self.weight, self.bias = np.ones(features, np.float32), np.zeros(features, np.float32)
+
+    def forward(self, x: Floats) -> Floats:
+        x, n = as_floats(x), self.features
+        if x.ndim not in (2, 3) or x.shape[-1] != n:
+            fits = x.ndim in (2, 3)
+            remedy = f"make it LayerNorm({x.shape[-1]})" if fits else "give it rows or sequences"
+            raise ShapeError(f"{self} takes {n} features but got shape {x.shape}: {remedy}")
+        rows = step_rows(x)
+        self._standard = standard = rows - row_sums(rows) / n
+        self._scale = 1 / np.sqrt(row_sums(standard * standard) / n + self.eps)
+        standard *= self._scale
+        return add_to_rows(standard * self.weight, self.bias).reshape(x.shape)
+
+    def backward(self, grad_out: Floats) -> Floats:
+        grad, standard = step_rows(as_floats(grad_out)), self._standard
+        along = grad * standard
+        self.grad_weight = column_sums(along, self.gradient_space.get("weight"))
+        self.grad_bias = column_sums(grad, self.gradient_space.get("bias"))
+        # Shifting or stretching a whole row would be undone, so take out those two parts.
+        shares = self.weight[:, None] / self.features
+        shift, stretch = grad @ shares, along @ shares
+        grad_in: Floats = grad * self.weight
+        grad_in -= shift
+        grad_in -= standard * stretch
+        grad_in *= self._scale
+        return grad_in.reshape(np.shape(grad_out))

@@ -14,20 +14,34 @@ from annlab.nn.speed import aligned_zeros, flush
 BLOCK = 2**16
 
 
+def shorten(vector: Array, limit: float) -> None:
+    """Scale `vector` down, in place, to a length of `limit` at most."""
+    if np.vdot(vector, vector) > limit**2:
+        vector *= limit / np.linalg.norm(vector.astype(float))  # in float32, it may overflow
+
+
 class Optimizer:
     """After `net.backward(...)`, call `optimizer.step(net)`.
 
     Each step also shrinks every weight (but no bias) by the fraction `lr * weight_decay`, and by
     the amount `lr * l1`. Given another network, an optimiser starts afresh.
+
+    With `clip`, all the gradients are taken as one long vector. If its length is more than `clip`,
+    it is first shortened to that, which leaves its direction as it was.
     """
 
     n_memories = 0  # how many arrays it keeps from step to step
 
-    def __init__(self, lr: float, weight_decay: float = 0, l1: float = 0) -> None:
+    def __init__(
+        self, lr: float, weight_decay: float = 0, l1: float = 0, clip: float | None = None
+    ) -> None:
         if not 0 <= lr < math.inf:
             raise ValueError(f"the learning rate lr must be a positive number, not {lr}")
         if not (weight_decay >= 0 and l1 >= 0):
             raise ValueError("weight_decay and l1 can't be negative")
+        if clip is not None and not clip > 0:
+            raise ValueError(f"clip must be a length above 0, or None for no clipping, not {clip}")
+        self.clip = clip
         self.lr, self.weight_decay, self.l1 = float(lr), float(weight_decay), float(l1)
         self.flat: FlatParameters | None = None
 
@@ -53,6 +67,8 @@ class Optimizer:
     def step(self, network: Any, lr_factor: float = 1.0) -> None:
         flat = self.attach(network)
         flat.collect()
+        if self.clip:
+            shorten(flat.gradients, self.clip)
         self.steps += 1
         lr = self.lr * lr_factor
         if self.weight_decay:
@@ -72,9 +88,14 @@ class SGD(Optimizer):
     n_memories = 1
 
     def __init__(
-        self, lr: float = 0.01, momentum: float = 0, weight_decay: float = 0, l1: float = 0
+        self,
+        lr: float = 0.01,
+        momentum: float = 0,
+        weight_decay: float = 0,
+        l1: float = 0,
+        clip: float | None = None,
     ) -> None:
-        super().__init__(lr, weight_decay, l1)
+        super().__init__(lr, weight_decay, l1, clip)
         if not 0 <= momentum < 1:
             raise ValueError(f"momentum must be at least 0 and below 1, not {momentum}")
         self.momentum = float(momentum)
@@ -107,8 +128,9 @@ class Adam(Optimizer):
         eps: float = 1e-8,
         weight_decay: float = 0,
         l1: float = 0,
+        clip: float | None = None,
     ) -> None:
-        super().__init__(lr, weight_decay, l1)
+        super().__init__(lr, weight_decay, l1, clip)
         if not (0 <= beta1 < 1 and 0 <= beta2 < 1):
             raise ValueError("beta1 and beta2 must be at least 0 and below 1")
         self.beta1, self.beta2, self.eps = float(beta1), float(beta2), float(eps)

@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 from annlab.arrays import Array, all_finite, as_numbers, as_samples
 from annlab.nn.layer import Layer, Mode, ShapeError, initialise, parameter_slots, walk
 from annlab.nn.metrics import predicted_classes
+from annlab.nn.steps import step_rows
 
 IMAGES_AT_ONCE = 64  # enough for long runs in memory, and few enough to stay in the cache
+STEPS_AT_ONCE = 2048  # the same for sequences, counting the steps of them all
 
 
 class Sequential(Layer):
@@ -28,6 +30,7 @@ class Sequential(Layer):
         self.layers = tuple(distinct(layers))
         self._all = list(walk(self))
         self.spatial = any(getattr(layer, "spatial", False) for layer in self._all)
+        self.temporal = any(getattr(layer, "temporal", False) for layer in self._all)
         if seed is not None:
             initialise(self, seed)
 
@@ -53,6 +56,8 @@ class Sequential(Layer):
         x = as_samples(x)
         if self.spatial:
             rows = min(IMAGES_AT_ONCE, max(1, 2**16 // math.prod(x.shape[2:])))
+        elif self.temporal:
+            rows = max(16, STEPS_AT_ONCE // x.shape[1])
         else:
             rows = min(4096, max(32, 2**19 // x[0].size))
         with Mode(self._all, training=False):
@@ -68,10 +73,12 @@ class Sequential(Layer):
         return outputs
 
     def predict(self, x: ArrayLike) -> Array:
-        """The class with the highest output, for each row."""
+        """The class with the highest output, for each row, or for each step of each sequence."""
         outputs = self(x)
         squashed = type(self._all[-1]).__name__ in ("Sigmoid", "Step")
-        return predicted_classes(outputs, threshold=0.5 if squashed else 0)
+        table = step_rows(outputs) if outputs.ndim == 3 else outputs
+        classes = predicted_classes(table, threshold=0.5 if squashed else 0)
+        return classes.reshape(outputs.shape[:-1])
 
     def summary(self, x: ArrayLike | None = None) -> None:
         """Print each layer with its number of parameters and, given data, its output's shape."""

@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from annlab.arrays import Array, as_numbers
 
+NO_TARGET = -1  # the label of a step that doesn't count, such as the padding after a short word
+
 
 def like_outputs(y: ArrayLike, shape: tuple[int, ...], between_0_and_1: bool = False) -> Array:
     """`y` in the outputs' `shape`. A flat array and a column are taken to mean the same."""
@@ -49,3 +51,19 @@ def as_classes(y: ArrayLike, shape: tuple[int, ...]) -> Array:
             "the last layer one output for each"
         )
     return labels
+
+
+def as_step_classes(y: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """`y` as a class number or NO_TARGET for each step, for outputs of (n, steps, classes)."""
+    y = as_numbers(y, "y", dtype=None)
+    if y.shape != shape[:2]:
+        raise ValueError(
+            f"for outputs of shape {shape}, y needs a label for each step, in shape {shape[:2]}, "
+            f"but has shape {y.shape}. For one label a sequence, put LastStep() or Flatten() "
+            "before the last layer"
+        )
+    counted = y[y != NO_TARGET]
+    if not counted.size:
+        raise ValueError(f"every label in y is {NO_TARGET}, which leaves nothing to predict")
+    as_classes(counted, (len(counted), shape[2]))
+    return y.astype(np.intp)

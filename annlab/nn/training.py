@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annlab.arrays import Array
+from annlab.nn.embedding import Embedding
 from annlab.nn.epoch import Score, Task, combined
 from annlab.nn.history import History
-from annlab.nn.layer import array_slots, initialise, whole_number
+from annlab.nn.layer import array_slots, initialise, walk, whole_number
 from annlab.nn.losses import Loss
 from annlab.nn.optimisers import Adam, Optimizer
 from annlab.nn.sequential import Sequential
@@ -149,7 +150,10 @@ def diagnosis(task: Task, optimizer: Optimizer, epoch: int) -> str:
         return max(float(values.max()), -float(values.min()))
 
     smaller = f"a learning rate below {optimizer.lr:g}, such as {optimizer.lr / 10:g}"
-    if size(task.x) > 20:
+    tokens = any(isinstance(layer, Embedding) for layer in walk(task.net))
+    if task.net.temporal and not optimizer.clip:
+        smaller += ", or give the optimiser clip=1"
+    if size(task.x) > 20 and not tokens:
         advice = f"The inputs reach {size(task.x):.4g}: scale them to about 1, or try {smaller}"
     elif task.y.dtype.kind == "f" and size(task.y) > 20:
         advice = f"The targets reach {size(task.y):.4g}: scale them to about 1, or try {smaller}"

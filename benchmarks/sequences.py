@@ -90,7 +90,7 @@ HEADING = "| Network | Batch × steps | annlab, µs a step | PyTorch | Ratio |\n
 
 def course():
     print(HEADING)
-    names, gap = ann.datasets.first_names(), ann.datasets.first_letter(50)
+    names, gap = ann.datasets.first_names(), ann.datasets.first_letter(60)
     for cell in ann.RNN, ann.GRU:
         net = reader(cell, 27, 16, 64)
         row(f"Names, {cell.__name__} 64", net, names.x_train, names.y_train, 32, clip=1)

@@ -40,8 +40,8 @@ def recurrent_results(cell):
         "Gap of 5: worst of the three cells, accuracy": Figure(
             min(plain[1], unbiased[1], gated[1]), 0.98, 1
         ),
-        "Gap of 50: RNN": Figure(plain[-1], 0.18, 0.55),
-        "Gap of 50: GRU": Figure(unbiased[-1], 0.18, 0.55),
+        "Gap of 60: RNN": Figure(plain[-1], 0.18, 0.4),
+        "Gap of 60: GRU": Figure(unbiased[-1], 0.18, 0.4),
         "Every gap: GRU with `keep_bias=5`, worst": Figure(min(gated), 0.98, 1),
     }
 

@@ -280,12 +280,12 @@ def test_on_five_seeds_only_the_gated_cell_bridges_a_long_gap():
         for seed in range(5):
             layers = ann.Embedding(4, 8), cell(8, 16, **options), ann.LastStep(), ann.Dense(16, 4)
             data = ann.datasets.first_letter(gap, seed=seed)
-            yield fit(ann.Sequential(layers, seed=seed), data, 5, lr=0.02).val_accuracy[-1]
+            yield fit(ann.Sequential(layers, seed=seed), data, 7, lr=0.02).val_accuracy[-1]
 
     assert min(accuracies(ann.RNN, 5)) > 0.95
-    forgetful = sorted(accuracies(ann.RNN, 50))
+    forgetful = sorted(accuracies(ann.RNN, 60))
     assert forgetful[-2] < 0.33 and forgetful[-1] < 0.6  # now and then it keeps a little
-    assert min(accuracies(ann.GRU, 50, keep_bias=5)) > 0.95
+    assert min(accuracies(ann.GRU, 60, keep_bias=5)) > 0.95
 
 
 @pytest.mark.parametrize("seed", range(5))

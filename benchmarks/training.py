@@ -66,22 +66,26 @@ def race(*runners, rounds=4):
     return [min(record) for record in times]
 
 
-def epoch_runners(net, x, y, batch, adam, epochs):
+def epoch_runners(net, x, y, batch, adam, epochs, convert=to_torch, clip=None):
     """Class labels for `y` mean cross-entropy; anything else means mean squared error."""
     classify = y.dtype.kind == "i"
-    optimizer = ann.Adam(1e-3) if adam else ann.SGD(0.01)
+    optimizer = ann.Adam(1e-3, clip=clip) if adam else ann.SGD(0.01, clip=clip)
     options = {"optimizer": optimizer, "epochs": epochs, "batch_size": batch, "progress": False}
     loss = ann.CrossEntropy() if classify else ann.MSE()
 
-    model, inputs, targets = to_torch(net, x), torch.from_numpy(x), torch.from_numpy(y)
+    model, inputs, targets = convert(net, x), torch.from_numpy(x), torch.from_numpy(y)
     stepper = (torch.optim.Adam if adam else torch.optim.SGD)(model.parameters(), lr=optimizer.lr)
-    criterion = torch.nn.CrossEntropyLoss() if classify else torch.nn.MSELoss()
+    criterion = torch.nn.CrossEntropyLoss(ignore_index=-1) if classify else torch.nn.MSELoss()
+    if classify and y.ndim == 2:  # a label for each step, which PyTorch takes fastest as a table
+        criterion.register_forward_pre_hook(lambda _, pair: tuple(a.flatten(0, 1) for a in pair))
 
     def with_torch():
         for _ in range(epochs):
             for rows in torch.randperm(len(x)).split(batch):
                 stepper.zero_grad()
                 criterion(model(inputs[rows]), targets[rows]).backward()
+                if clip:
+                    torch.nn.utils.clip_grad_norm_(model.parameters(), clip)
                 stepper.step()
 
     return lambda: ann.train(net, x, y, loss=loss, **options), with_torch

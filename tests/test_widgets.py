@@ -32,6 +32,8 @@ def picture(panel):
 def extremes(control):
     if isinstance(control, ipywidgets.Dropdown):
         return control.options
+    if isinstance(control, ipywidgets.Text):
+        return "", "Zoë's 2nd <b>.name İ " * 3
     return (False, True) if isinstance(control.value, bool) else (control.min, control.max)
 
 

@@ -10,10 +10,12 @@ from annlab.datasets.own_images import from_images
 from annlab.datasets.own_table import from_table
 from annlab.datasets.parcels import write_parcels
 from annlab.datasets.photographs import photograph
+from annlab.datasets.puzzles import first_letter, letters_reversed, next_in_alphabet
 from annlab.datasets.scatter import scattered
 from annlab.datasets.sun import sunspots
 from annlab.datasets.tables import breast_cancer, iris, penguins
 from annlab.datasets.toys import circles, clouds, hills, logic_gate, moons, ramp, spirals, xor
+from annlab.datasets.words import first_names, from_words
 
 __all__ = [
     "Arm",
@@ -25,13 +27,18 @@ __all__ = [
     "ecg",
     "emblems",
     "fashion_mnist",
+    "first_letter",
+    "first_names",
     "from_images",
     "from_table",
+    "from_words",
     "hills",
     "iris",
+    "letters_reversed",
     "logic_gate",
     "mnist",
     "moons",
+    "next_in_alphabet",
     "penguins",
     "photograph",
     "ramp",

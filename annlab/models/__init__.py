@@ -2,6 +2,7 @@
 
 from annlab.models.anomalies import AnomalyDetector
 from annlab.models.autoencoder import Autoencoder, reconstruction_error
+from annlab.models.characters import CharacterModel, bigram_model
 from annlab.models.competitive import Competitive
 from annlab.models.contest import GANHistory, train_gan
 from annlab.models.gan import GAN, SaturatingLoss, mode_shares
@@ -20,12 +21,14 @@ __all__ = [
     "SOM",
     "AnomalyDetector",
     "Autoencoder",
+    "CharacterModel",
     "Competitive",
     "GANHistory",
     "Hopfield",
     "Predictor",
     "RBFNetwork",
     "SaturatingLoss",
+    "bigram_model",
     "flip_some",
     "least_squares",
     "mode_shares",

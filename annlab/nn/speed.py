@@ -111,7 +111,7 @@ def row_sums(table: Array) -> Array:
 
 def row_maxima(table: Array) -> Array:
     """table.max(axis=-1, keepdims=True). NumPy is slow on many short rows, so lay them across."""
-    if table.ndim == 2 and len(table) > 2 * table.shape[1]:
+    if table.ndim == 2 and table.shape[1] < min(64, len(table) / 2):
         table = np.asfortranarray(table)
     maxima: Array = np.maximum.reduce(table, axis=-1, keepdims=True)
     return maxima

@@ -9,6 +9,7 @@ from annlab.plots.fitted import fits
 from annlab.plots.maps import map_pictures, prototypes, u_matrix
 from annlab.plots.networks import calculation, network, wiring
 from annlab.plots.pictures import favourite_patches, image_rows, side_by_side
+from annlab.plots.sequences import letter_tables, transformer_block, unrolled
 from annlab.plots.training import confusion, history, images
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "history",
     "image_rows",
     "images",
+    "letter_tables",
     "map_pictures",
     "network",
     "points",
@@ -34,6 +36,8 @@ __all__ = [
     "roc",
     "side_by_side",
     "tables",
+    "transformer_block",
     "u_matrix",
+    "unrolled",
     "wiring",
 ]

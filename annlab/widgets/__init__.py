@@ -3,6 +3,7 @@
 from annlab.widgets.activations import Activations
 from annlab.widgets.adversaries import Adversaries
 from annlab.widgets.anomalies import AnomalyThreshold, OddHeartbeats
+from annlab.widgets.attention import AttentionMap
 from annlab.widgets.autoencoders import CodeMap, Denoising
 from annlab.widgets.backpropagation import Backpropagation
 from annlab.widgets.bells import Bells
@@ -17,6 +18,7 @@ from annlab.widgets.memory import Queens, Recall
 from annlab.widgets.panel import Panel, Pointer
 from annlab.widgets.playground import Playground
 from annlab.widgets.project import TableTrainer
+from annlab.widgets.recurrent import GradientThroughTime, NameWriter
 from annlab.widgets.robot import RobotArm
 from annlab.widgets.spiking import ActionPotential, SpikingNeuron, Synapses
 from annlab.widgets.threshold import NeuronViews
@@ -28,6 +30,7 @@ __all__ = [
     "Activations",
     "Adversaries",
     "AnomalyThreshold",
+    "AttentionMap",
     "Backpropagation",
     "Bells",
     "Broadcasting",
@@ -39,7 +42,9 @@ __all__ = [
     "DrawingPad",
     "Folding",
     "GradientFlow",
+    "GradientThroughTime",
     "Logits",
+    "NameWriter",
     "NeuronViews",
     "OddHeartbeats",
     "OptimiserRace",

@@ -88,7 +88,7 @@ SIGMOID = Function(
         ),
     ],
     hints=[
-        "`np.exp` works on a whole array, so you can type the lesson's formula as it stands.",
+        "`np.exp` works on a whole array, so the lesson's formula needs no loop.",
         "Mind the minus sign in the exponent, and the brackets around the bottom of the fraction.",
     ],
 )
@@ -120,7 +120,6 @@ SIGMOID_GRAD = Function(
         *spellings(
             "brackets",
             "Check your brackets: it is the output, times the whole of 1 minus the output.",
-            lambda x: 0 * x,
             lambda x: sigmoid(x) * sigmoid(1 - x),
             lambda x: sigmoid(x * (1 - x)),
         ),
@@ -139,6 +138,12 @@ SIGMOID_GRAD = Function(
             "one-factor",
             "That is 1 minus the output. It still has to be multiplied by the output.",
             lambda x: 1 - sigmoid(x),
+        ),
+        Mistake(
+            "always-zero",
+            "Your slope is 0 everywhere, or nearly. In the formula, 1 minus the output needs "
+            "brackets. If you are nudging, divide the rise by the nudge.",
+            lambda x: 0 * x,
         ),
     ],
     hints=[
@@ -208,6 +213,11 @@ LEAKY_RELU = Function(
             lambda x, a: np.where(x > a, x, a * x),
             lambda x, a: np.where(x >= a, x, a * x),
         ),
+        Mistake(
+            "leak-everywhere",
+            "You add the leak to the positive values too. They should pass unchanged.",
+            lambda x, a: nn.relu(x) + a * x,
+        ),
     ],
     hints=[
         "`np.where(condition, a, b)` chooses element by element.",
@@ -237,7 +247,7 @@ COLLAPSED_NEURON = ByHand(
         Mistake("weights-added", "Along a chain, the weights multiply.", (5, 9)),
         Mistake("minus-on-one-term", "The minus sign in h applies to both terms of g.", (-8, 21)),
         *spellings("bracket-not-expanded", "The 4 multiplies both terms of h.", (-8, 3), (-8, -6)),
-        Mistake("minus-lost", "The second neuron's weight is -1.", (8, 21)),
+        *spellings("minus-lost", "The second neuron's weight is -1.", (8, 21), (8, -3)),
         Mistake("last-bias-missing", "You have left out the last neuron's bias.", (-8, -8)),
         Mistake("swapped", "Give the weight first, and then the bias.", (-3, -8)),
     ],
@@ -288,6 +298,16 @@ BIPOLAR_SIGMOID = Function(
             lambda x: 2 * (sigmoid(x) - 1),
             lambda x: 2 * sigmoid(x - 1),
             lambda x: sigmoid(2 * x - 1),
+        ),
+        Mistake(
+            "stretched-twice",
+            "The steepness is right now, but tanh already runs from -1 to 1. Don't stretch it.",
+            lambda x: 2 * np.tanh(x / 2) - 1,
+        ),
+        Mistake(
+            "floored",
+            "`//` drops the fraction, which turns the curve into a staircase. Divide with `/`.",
+            lambda x: np.tanh(x // 2),
         ),
     ],
     hints=[

@@ -170,7 +170,8 @@ NAND_GATE = ByHand(
         ),
         Mistake(
             "no-inhibition",
-            "Switching an input on can only silence a neuron if that input's weight is negative.",
+            "Either input can be the one that silences NAND, and only a negative weight can do "
+            "that. Look at the sign of each.",
             (1, 1, 1),
             lambda gate: gate[:2].max() >= 0,
         ),
@@ -231,6 +232,11 @@ GRAPH_TO_MATRIX = ByHand(
             "filled-by-neuron",
             "You listed the weights neuron by neuron. A row holds all that leave one input.",
             WIRING.T.reshape(2, 3),
+        ),
+        Mistake(
+            "listed-order",
+            "Your second row follows the order of the code. The columns go y1, y2, y3.",
+            [WIRING[0], WIRING[1, ::-1]],
         ),
     ],
     hints=[
@@ -313,6 +319,17 @@ LAYER_OUTPUTS = Function(
             "bias-per-input",
             "You add the bias once for every input. Add it once, after the sum.",
             lambda x, w, b: step(x @ w + len(w) * b),
+        ),
+        Mistake(
+            "bias-as-column",
+            "You make `b` a column, which gives each sample a bias. Each neuron has one, and a "
+            "flat `b` already lines up with the neurons.",
+            lambda x, w, b: step(x @ w + b.reshape(-1, 1)),
+        ),
+        Mistake(
+            "threshold-one",
+            "You fire from a sum of 1. The bias stands in for the threshold: compare with 0.",
+            lambda x, w, b: step(x @ w + b, 1),
         ),
     ],
     hints=[
@@ -419,6 +436,10 @@ def faulty_hebb(x: Array, t: Array, w: str = "t @ x", b: str = "sum") -> tuple[A
     return weights[w], biases[b]
 
 
+def hebb_for_pairs(x: Array, t: Array) -> tuple[Array, float]:
+    return hebb_weights(np.array([(x1, x2) for x1, x2 in x]), t)
+
+
 HEBB_WEIGHTS = Function(
     id="hebb_weights",
     reference=hebb_weights,
@@ -500,6 +521,12 @@ HEBB_WEIGHTS = Function(
             "not-from-zero",
             "Your weights start at 1. Start them at 0.",
             lambda x, t: (t @ x + 1, t.sum()),
+        ),
+        Mistake(
+            "two-inputs-only",
+            "You split each row into two inputs, as the lesson did, but there may be any number. "
+            "Keep the row whole, and the weights in one array.",
+            hebb_for_pairs,
         ),
     ],
     hints=[

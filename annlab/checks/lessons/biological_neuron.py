@@ -386,6 +386,19 @@ class AlwaysResets(Integrator):
         return fired
 
 
+class EqualsOnly(Integrator):
+    def receive(self, pulse: float) -> bool:
+        self.v = self.keep * self.v + pulse
+        fired = self.v == self.threshold
+        self.v = 0.0 if fired else self.v
+        return fired
+
+
+class NeverSaysNo(Integrator):
+    def receive(self, pulse: float) -> Any:
+        return super().receive(pulse) or None
+
+
 def send_pulses(cell_class: Any, keep: float, threshold: float, pulses: Array) -> tuple[Any, Any]:
     cell, neighbour = cell_class(keep, threshold), cell_class(0.5, 100.0)
     fired, v = [], []
@@ -479,6 +492,17 @@ INTEGRATOR = Function(
             "fires-late",
             "You test the threshold before adding the pulse, so the cell fires one pulse late.",
             ChecksFirst,
+        ),
+        Mistake(
+            "equals-only",
+            "You fire only exactly at the threshold. A voltage above it has reached it too.",
+            EqualsOnly,
+        ),
+        Mistake(
+            "no-return",
+            "`receive` can end without reaching a `return`, and then gives None. It must return "
+            "True when the cell fires, and False when it doesn't.",
+            NeverSaysNo,
         ),
     ],
     hints=[
@@ -660,9 +684,15 @@ FIND_THRESHOLD = Goal(
             ),
         ),
         Mistake(
+            "stops-at-first-spike",
+            "You return the first current that makes the cell fire, but a weaker one may do so "
+            "too. Make it the top of your range, and go on.",
+            lambda fires: next(i for i in 10 - 10 / 2 ** np.arange(1, 20) if fires(i)),
+        ),
+        Mistake(
             "asks-too-often",
-            "Your estimates are good. Stop as soon as the range is narrow enough, and call "
-            "`fires` only once in each round.",
+            "Your estimates are good, but take too many tries. Make each call to `fires` rule out "
+            "half of the range that is left, and stop as soon as that is narrow enough.",
             partial(find_threshold, rounds=30),
             lambda runs: misses(runs).max() <= PRECISION and most_tries(runs) <= 120,
         ),

@@ -1,6 +1,7 @@
 """Exercises for lesson 03."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -89,7 +90,8 @@ def faulty_perceptron(w: Array, b: float, x: Array, y: int, lr: float, **slip: A
         "always ±1": 2 * y - 1,
     }[slip.get("error", "right")]
     rate = 1 if "no_rate" in slip else lr
-    new_w = slip.get("keep", 1) * w + rate * error * (1 if "no_input" in slip else x)
+    along = {"x": x, "1": 1, "w": w}[slip.get("input", "x")]
+    new_w = slip.get("keep", 1) * w + rate * error * along
     bias_change = {
         "right": rate * error,
         "none": 0,
@@ -156,7 +158,12 @@ PERCEPTRON_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
     (
         "no-input",
         "All your weights change by the same amount. Multiply each change by that weight's input.",
-        {"no_input": True},
+        {"input": "1"},
+    ),
+    (
+        "weight-for-input",
+        "You multiply each change by the weight itself. Multiply it by that weight's input.",
+        {"input": "w"},
     ),
     ("change-only", "You return the changes. Add them to the old `w` and `b`.", {"keep": 0}),
     ("bias-not-updated", "Your bias never changes. It learns too.", {"bias": "none"}),
@@ -180,12 +187,25 @@ PERCEPTRON_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
     ),
 ]
 
+
+def without_brackets(w: Array, b: float, x: Array, y: int, lr: float) -> Any:
+    output = step(x @ w + b)
+    return w + lr * y - output * x, b + lr * y - output
+
+
 PERCEPTRON_UPDATE = Function(
     id="perceptron_update",
     reference=perceptron_update,
     returns=("w", "b"),
     inputs=single_samples,
-    mistakes=variations(faulty_perceptron, *PERCEPTRON_SLIPS),
+    mistakes=[
+        *variations(faulty_perceptron, *PERCEPTRON_SLIPS),
+        Mistake(
+            "brackets",
+            "Python multiplies before it subtracts. Put brackets around the error.",
+            without_brackets,
+        ),
+    ],
     hints=[
         "Three steps: the output (0 or 1), the error (label minus output), the new values.",
         "When the output is right the error is 0, so one formula covers all cases, with no `if`.",
@@ -284,7 +304,7 @@ def faulty_delta(w: Array, b: float, x: Array, t: Array, lr: float, **slip: Any)
     z = x @ w + slip.get("bias_in_sum", 1) * b
     output = {"sum": z, "step": step(z), "±1": 2 * step(z) - 1}[slip.get("output", "sum")]
     error = slip.get("sign", 1) * slip.get("factor", 1) * (t - output)
-    error = error**2 if "squared" in slip else error
+    error = slip["squared"] * error**2 if "squared" in slip else error
     rate = 1 if "no_rate" in slip else lr
     # What the totals for the weights and for the bias are divided by.
     counts = {"rows": len(x), "nothing": 1, "columns": len(w)}
@@ -297,6 +317,7 @@ def faulty_delta(w: Array, b: float, x: Array, t: Array, lr: float, **slip: Any)
         "flat": lambda: (x * error).sum() / len(w),
         "means": lambda: error.sum() * x.mean(axis=0),
         "no axis": lambda: (error @ x).mean(),
+        "with rate": lambda: lr * error @ x,
     }
     new_w = slip.get("keep", 1) * w + rate * totals[slip.get("total", "right")]() / for_w
     bias_change = {
@@ -358,10 +379,13 @@ DELTA_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
         "Your changes are half their size. The ½ is cancelled by the 2 from the square's slope.",
         {"factor": 0.5},
     ),
-    (
-        "error-squared",
-        "You square the error, which loses its sign. The loss is squared; its slope is not.",
-        {"squared": True},
+    *(
+        (
+            "error-squared",
+            "You square the error, which loses its sign. The loss is squared; its slope is not.",
+            {"squared": factor},
+        )
+        for factor in (1, 0.5)
     ),
     *(
         (
@@ -383,6 +407,12 @@ DELTA_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
         "You average over the inputs as well, so all the weights get the same change. Average "
         "over the samples only.",
         {"total": "no axis"},
+    ),
+    (
+        "rate-twice",
+        "You multiply the weights' changes by the learning rate twice: once for each sample, and "
+        "again for their mean.",
+        {"total": "with rate"},
     ),
     (
         "bias-not-averaged",
@@ -509,6 +539,11 @@ STANDARDISE = Function(
             "Your spread divides by n - 1. Here it is NumPy's plain `.std`, which divides by n.",
             lambda a, b: (scaled_by(a, a, a, ddof=1), scaled_by(b, a, a, ddof=1)),
         ),
+        Mistake(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the distance from the mean.",
+            lambda a, b: (a - a.mean(0) / a.std(0), b - a.mean(0) / a.std(0)),
+        ),
     ],
     hints=[
         "Put the same penguin into both tables. Does it come out with the same numbers?",
@@ -528,10 +563,18 @@ def classify_penguins(x_train: Array, y_train: Array, x_new: Array, slip: str = 
     return Perceptron(epochs=20).fit(train, y_train).predict(new)
 
 
+def by_bill_length(x_train: Array, y_train: Array, x_new: Array, cut: float) -> Array:
+    """One fixed cut, with only its direction learned."""
+    train, new = standardise(x_train, x_new)
+    return step(np.sign(y_train @ train[:, 0]) * (new[:, 0] - cut))
+
+
 def colonies(rng: np.random.Generator) -> Iterator[Trial]:
-    """Four ordinary splits, then two of a single species, then one that is already standardised."""
-    for i, kind in enumerate(["mixed"] * 4 + ["one species"] * 2 + ["standardised"]):
+    """Six splits to score on, one that is already standardised, and one with its labels swapped."""
+    for i, kind in enumerate(["mixed"] * 4 + ["one species"] * 2 + ["standardised", "swapped"]):
         data = penguins(["Adelie", "Chinstrap"], test_fraction=0.3, seed=rng)
+        if kind == "swapped":
+            data = replace(data, y_train=1 - data.y_train, y_test=1 - data.y_test)
         data = data.standardised() if kind == "standardised" else data
         rows = data.y_test == i % 2 if kind == "one species" else slice(None)
         x_new, labels = data.x_test[rows].astype(float), data.y_test[rows]
@@ -546,13 +589,19 @@ def accuracy(runs: Sequence[Run], *kinds: str) -> float:
 
 def recall(runs: Sequence[Run], label: int) -> float:
     """How many birds of one species are recognised as such."""
-    return float(
-        np.concatenate([r.values[0][r.truth.labels == label] == label for r in runs]).mean()
-    )
+    named = [r.values[0][r.truth.labels == label] for r in runs if r.truth.kind != "swapped"]
+    return float(np.mean(np.concatenate(named) == label))
+
+
+def ignores_labels(runs: Sequence[Run]) -> bool:
+    """Does the answer name the species well, and no differently when it is taught the opposite?"""
+    return accuracy(runs, "mixed") > 0.8 and accuracy(runs, "swapped") < 0.2
 
 
 def accurate(runs: Sequence[Run]) -> tuple[bool, str]:
     score = accuracy(runs, "mixed", "one species")
+    if ignores_labels(runs):
+        return False, f"With the labels swapped, you get {accuracy(runs, 'swapped'):.1%} right."
     return score >= 0.93, f"You name {score:.1%} of the new penguins correctly; 93% is needed."
 
 
@@ -569,6 +618,13 @@ CLASSIFY_PENGUINS = Goal(
     seconds=20,
     points=3,
     mistakes=[
+        Mistake(
+            "not-learned",
+            "Your rule is fixed in advance: it gives the same answers whatever `y_train` says. "
+            "Let the neuron find its weights from the labels.",
+            lambda x_train, y_train, x_new: step(x_new[:, 0], 44),
+            ignores_labels,
+        ),
         Mistake(
             "bipolar-output",
             "You return -1 for some birds. The labels are 0 and 1.",
@@ -615,13 +671,13 @@ CLASSIFY_PENGUINS = Goal(
             "You find nearly every Chinstrap, but call many Adelies Chinstraps too, so the "
             "boundary is in the wrong place. Check that the bias learns and is used. The delta "
             "rule needs targets of -1 and +1.",
-            lambda train, y, new: step(standardise(train, new)[1][:, 0] + 0.6),
+            partial(by_bill_length, cut=-0.6),
             lambda runs: recall(runs, 1) > 0.95 and 0.1 < recall(runs, 0) < 0.85,
         ),
         Mistake(
             "nearly-there",
             "That is close. Try more epochs, and check that the bias learns and is used.",
-            lambda train, y, new: step(standardise(train, new)[1][:, 0] - 1),
+            partial(by_bill_length, cut=1),
             lambda runs: accuracy(runs, "mixed", "one species") > 0.8,
         ),
     ],

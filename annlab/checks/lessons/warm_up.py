@@ -42,6 +42,8 @@ DEMONSTRATION = Function(
             "You double each number, but squaring multiplies it by itself.",
             lambda x: x * 2,
         ),
+        Mistake("power-of-two", "You raise 2 to the power x. Swap them round.", lambda x: 2.0**x),
+        Mistake("square-root", "That is the square root, which undoes a square.", np.sqrt),
     ],
     hints=["The square of 3 is 3 × 3.", "Python writes a power with two stars."],
 )
@@ -108,6 +110,22 @@ RESCALE = Function(
             )
             for axis in (0, -1)
         ),
+        Mistake(
+            "positions-for-values",
+            "`argmin` and `argmax` give positions. You need the values themselves.",
+            lambda x: (x - x.argmin()) / (x.argmax() - x.argmin()),
+        ),
+        Mistake(
+            "ends-for-extremes",
+            "You take the first value as the smallest and the last as the largest, but the array "
+            "isn't sorted.",
+            lambda x: (x - x[0]) / (x[-1] - x[0]),
+        ),
+        Mistake(
+            "example-numbers",
+            "You use the example's 10 and 30. Ask `x` for its own smallest and largest value.",
+            lambda x: (x - 10) / 20,
+        ),
     ],
     hints=[
         "Do it in two moves. First shift all the values so that the smallest becomes 0.",
@@ -150,6 +168,24 @@ BROADCAST_SHAPE = ByHand(
             (5, 4, 1),
             (1, 4, 3),
             (1, 1, 1),
+        ),
+        *spellings(
+            "axes-reordered",
+            "The lengths are right, but not their order. Broadcasting never moves an axis.",
+            (5, 3, 4),
+            (4, 5, 3),
+            (3, 4, 5),
+        ),
+        Mistake(
+            "size-for-shape",
+            "That is how many numbers the result holds. A shape gives the length of each axis.",
+            60,
+        ),
+        Mistake(
+            "text",
+            "Give a tuple of numbers, without quotation marks. These two shapes don't clash: a "
+            "length of 1 fits any other.",
+            "error",
         ),
     ],
     hints=[
@@ -207,6 +243,11 @@ ROW_RANGES = Function(
             "`argmax` and `argmin` give positions. You need the values themselves.",
             lambda table: table.argmax(axis=1) - table.argmin(axis=1),
         ),
+        Mistake(
+            "two-rows-only",
+            "You handle rows 0 and 1, as in the example, but a table may have any number of rows.",
+            lambda table: [np.ptp(table[0]), np.ptp(table[1])],
+        ),
     ],
     hints=[
         "`.max` and `.min` take an `axis`, as `.mean` does. The axis that you name disappears.",
@@ -247,11 +288,17 @@ CENTRE_ROWS = Function(
             "You return the means themselves. Subtract them from the table.",
             lambda table: table.mean(axis=1, keepdims=True),
         ),
+        Mistake(
+            "means-rounded",
+            "You round the means. A table of whole numbers can have a result with fractions.",
+            lambda table: table - table.mean(axis=1, keepdims=True).round(),
+        ),
     ],
     hints=[
         "Print the shape of `means` for a table with 2 rows and 3 columns. How does it line up "
         "with `(2, 3)`, starting from the right?",
         "You need the means as a column, of shape `(rows, 1)`. `.mean` has an option for that.",
+        "`reshape` works too, if you keep its result: it leaves the original's shape as it was.",
     ],
 )
 
@@ -282,6 +329,20 @@ SLOPE_BY_HAND = ByHand(
         Mistake("nudged-both-ways", "You nudged x both ways. Go from 2 to 2.5.", 12.25),
         Mistake("nudged-left", "You nudged x to the left. Go from 2 to 2.5.", 9.25),
         Mistake("divided-by-x", "The run is how far x moved, not where it ended up.", 3.05),
+        Mistake(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the rise.",
+            2.5**3 - 2**3 / 0.5,
+        ),
+        *spellings(
+            "rounded",
+            "That is close. Keep every digit as you work, and give two decimals.",
+            15,
+            15.2,
+            15.24,
+            15.26,
+            15.3,
+        ),
     ],
     hints=[
         "You need the curve's height at two places: x = 2 and x = 2.5.",
@@ -361,6 +422,17 @@ SLOPES = Function(
             "There is a spare 0 at the end. With n points there are only n - 1 pairs.",
             lambda x, y: np.append(slopes(x, y), 0),
         ),
+        Mistake(
+            "from-the-first",
+            "You measure every slope from the first point. Measure each from the point before.",
+            lambda x, y: (y[1:] - y[0]) / (x[1:] - x[0]),
+        ),
+        Mistake(
+            "colon-missing",
+            "You subtract the last point from every other. `[-1]` is the last value, and `[:-1]` "
+            "is all but the last.",
+            lambda x, y: (y[1:] - y[-1]) / (x[1:] - x[-1]),
+        ),
     ],
     hints=[
         "`y[1:]` is every value but the first, and `y[:-1]` is every value but the last.",
@@ -410,6 +482,12 @@ def searched_coarsely(runs: Sequence[Run]) -> bool:
     return bool(np.isclose(nearest, found(runs)).all(axis=1).any())
 
 
+def searched_narrowly(runs: Sequence[Run]) -> bool:
+    """Is each slope as near to the best one as some range allows, which leaves out others?"""
+    allowed = best(runs).clip(found(runs).min(), found(runs).max())
+    return np.allclose(found(runs), allowed, 0, 0.06) and np.abs(allowed - best(runs)).max() > 0.3
+
+
 BEST_SLOPE = Goal(
     id="best_slope",
     reference=best_slope,
@@ -425,8 +503,9 @@ BEST_SLOPE = Goal(
         ),
         Mistake(
             "ignores-input",
-            "You return the same slope for every data set. Check that the error is squared before "
-            "it is averaged, and that you return the best candidate, not the first or the last.",
+            "You return the same slope for every data set. Check that each miss is squared, and "
+            "that you return the best candidate, not the first or the last. If you keep the least "
+            "error so far, it must start large, and change whenever a candidate beats it.",
             lambda x, y: 5.0,
             lambda runs: np.ptp(found(runs)) == 0,
         ),
@@ -487,6 +566,25 @@ BEST_SLOPE = Goal(
             "You find the best of your candidates, but they are too far apart. Try more of them.",
             lambda x, y: round(2 * best_slope(x, y)) / 2,
             searched_coarsely,
+        ),
+        Mistake(
+            "neighbours",
+            "Between two close points, a little scatter makes a wild slope. Compare one line with "
+            "all the points, by its mean squared error.",
+            lambda x, y: slopes(x, y).mean(),
+        ),
+        Mistake(
+            "wrong-axis",
+            "You always pick one of the first few candidates. Do you have an error for each point? "
+            "You need one for each candidate: look at the axis that you average over.",
+            lambda x, y: -5 + 0.01 * x.argmin(),
+            lambda runs: found(runs).max() < -4,
+        ),
+        Mistake(
+            "narrow-range",
+            "Your candidates don't reach far enough. They have to run from -5 to 5.",
+            lambda x, y: np.clip(best_slope(x, y), 2, 3),
+            searched_narrowly,
         ),
     ],
     hints=[

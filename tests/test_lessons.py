@@ -20,6 +20,8 @@ def test_00(capsys):
     assert cell["rise"] / cell["run"] == approx(6, abs=0.002)
     printed = capsys.readouterr().out
     assert "m = 2.5  mean squared error = 0.102" in printed and "You double each" in printed
+    assert cell["fed"] is cell["grams"] and cell["grams"][0] == 3750 + 100
+    assert cell["guesses"][np.argmin(cell["errors"])] == approx(2.5)
 
     shapes = widgets.Broadcasting()
     assert "4 meets 3" in caption(shapes, b="(3,)")
@@ -95,6 +97,13 @@ def test_03():
     late = {name: scores[40:] for name, scores in cell["scores"].items()}
     assert np.ptp(late["Adaline"]) < 0.007 and np.ptp(late["perceptron"]) > 0.02
     assert max(late["perceptron"]) < 1
+    loss, weights = cell["loss"], cell["weights"]
+    assert weights[loss(weights).argmin()] == approx(2 / 3, abs=0.01)
+    assert (loss(0.5 + cell["nudge"]) - loss(0.5)) / cell["nudge"] == approx(-1.5, abs=1e-4)
+    angles, hard = np.radians(np.arange(0, 360, 0.1)), cell["hard"]
+    sums = hard.x_train @ [np.cos(angles), np.sin(angles)]
+    gaps = sums[hard.y_train == 1].min(axis=0) - sums[hard.y_train == 0].max(axis=0)
+    assert gaps.max() < -0.1  # the species overlap in every direction
 
 
 def test_03_the_perceptron_settles_only_if_a_line_exists():
@@ -127,6 +136,10 @@ def test_04():
     assert cell["active"].mean() == approx(0.5, abs=0.02) and cell["dead"].sum() > 50
     panel = widgets.Activations()
     assert caption(panel, z=0).endswith("slope is 0.25.") and "0.00665" in caption(panel, z=5)
+    assert ann.bipolar_sigmoid(2 * cell["x"]) == approx(cell["family"]["tanh"])
+    assert np.sign(np.diff(cell["bent"]))[[0, 60, -1]].tolist() == [0, 1, -1]
+    control(panel, "Activation").value = "step"
+    assert caption(panel, z=0.5).endswith("slope is 0.")
     assert "slope is −" in caption(widgets.Activations(cell["swish"]), z=-3)
 
 

@@ -72,7 +72,8 @@ def to_array(value: Any, what: str) -> Array:
     if array.dtype.kind not in "biuf" and not (
         array.dtype.kind == "O" and all(isinstance(item, numbers.Real) for item in array.flat)
     ):
-        kind = type(value).__name__ + (" holding other things" if array.ndim else "")
+        contents = "text" if array.dtype.kind == "U" else "other things"
+        kind = type(value).__name__ + (f" holding {contents}" if array.ndim else "")
         raise Unusable(
             Finding("not-numbers", f"{what} is of type {kind}, where real numbers are expected.")
         )

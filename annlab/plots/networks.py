@@ -64,6 +64,19 @@ def draw_edges(
         chart.line(np.tile([*xs, np.nan], len(i)), ys, sign_colour(level), 0.5 * abs(level))
 
 
+def draw_labelled_edges(
+    chart: Chart, x: int, left: Array, right: Array, weight: Array, scale: float
+) -> None:
+    """From column `x` to the next: a line for every weight, even one of 0, with its value."""
+    for (i, j), w in np.ndenumerate(weight):
+        chart.line([x, x + 1], [left[i], right[j]], sign_colour(w), 1 + 2.5 * abs(w) / scale)
+    # The labels go where the lines are furthest apart.
+    along = 0.5 if min(weight.shape) == 1 else 0.8 if len(right) > len(left) else 0.25
+    for (i, j), w in np.ndenumerate(weight):
+        y = left[i] + along * (right[j] - left[i])
+        chart.text(x + along, y, number(w, 2), size=11, boxed=True)
+
+
 def diagram(net: Sequential) -> Chart:
     """A column of circles for each Dense layer. A wide one shows its first eight neurons."""
     weights, notes = columns_of(net)
@@ -73,24 +86,13 @@ def diagram(net: Sequential) -> Chart:
     chart = Chart(xlim=(-0.4, len(weights) + 0.4), ylim=(-1.45, 1), bare=True)
     chart.width = min(2.2, 0.45 * len(sizes))
     ys = [heights(min(size, 8)) for size in sizes]
+    largest = max(np.abs(weight).max() for weight in weights) or 1
     for x, weight in enumerate(weights):
-        shown = weight[:8, :8]
-        draw_edges(chart, (x, x + 1), ys[x], ys[x + 1], shown, np.abs(shown).max() or 1)
-        for (i, j), w in np.ndenumerate(weight) if weight.size <= 8 else ():
-            along = (
-                0.5
-                if min(weight.shape) == 1
-                else 0.8
-                if weight.shape[1] > weight.shape[0]
-                else 0.25
-            )
-            chart.text(
-                x + along,
-                ys[x][i] + along * (ys[x + 1][j] - ys[x][i]),
-                number(w, 2),
-                size=11,
-                boxed=True,
-            )
+        if weight.size <= 8:
+            draw_labelled_edges(chart, x, ys[x], ys[x + 1], weight, largest)
+        else:
+            shown = weight[:8, :8]
+            draw_edges(chart, (x, x + 1), ys[x], ys[x + 1], shown, np.abs(shown).max() or 1)
     for x, (size, note) in enumerate(zip(sizes, notes, strict=True)):
         chart.dots(x, ys[x], INK, size=17, fill=PAPER)
         role = "in" if x == 0 else "out" if x == len(weights) else "hidden"

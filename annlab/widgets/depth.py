@@ -58,9 +58,8 @@ class WidthAndDepth(Panel):
         fit.line(self.x[:, 0], self.y[:, 0], GREY, dashed=True, label="target")
         fit.line(self.x[:, 0], self.net(self.x)[:, 0], RED, label="network")
         steps = self.STEPS * np.arange(len(self.losses))
-        losses = Chart(
-            "", "step", "mean squared error", (0, max(1000, steps[-1])), (-4, 0.6), ylog=True
-        )
+        xlim = 0, 1.05 * max(1000, steps[-1])  # with room for the last label
+        losses = Chart("", "step", "mean squared error", xlim, (-4, 0.6), ylog=True)
         losses.line(steps, self.losses, BLUE)
         losses.dots(steps[-1], self.losses[-1], BLUE, 5)
         caption = (
@@ -107,7 +106,8 @@ class GradientFlow(Panel):
             "", "layer, counted from the input", "size of its gradient", width=2, ylog=True
         )
         chart.xlim, chart.ylim = (0.3, len(sizes) + 0.7), span([*powers, -8, 1])
-        chart.xticks = [(i, str(i)) for i in numbers.tolist()]
+        chart.xticks = [(i, str(i)) for i in numbers[:: 1 + len(sizes) // 13].tolist()]
+        chart.yticks = [(at, f"1e{number(at)}" if at else "1") for at, _ in chart.ticks()[1]]
         chart.bars(numbers, sizes, BLUE, base=1e-30)
         caption = (
             f"The first layer's gradient is {number(sizes[0], 2)}, and the last layer's is "

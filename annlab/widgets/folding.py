@@ -71,7 +71,8 @@ class Folding(Panel):
         ):
             crease = -shift * facing + np.outer([-4, 4], [-facing[1], facing[0]])
             arrow = np.outer([-shift, 0.5 - shift], facing)
-            before.line(crease[:, 0], crease[:, 1], colour, label=f"unit {i + 1}")
+            # The second is dashed, so that the first shows through when they coincide.
+            before.line(crease[:, 0], crease[:, 1], colour, dashed=i == 1, label=f"unit {i + 1}")
             before.line(arrow[:, 0], arrow[:, 1], colour, arrow=True)
         draw_classes(before, self.x, self.y, ["class 0", "class 1"], 6)
 

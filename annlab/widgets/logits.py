@@ -26,16 +26,15 @@ class Logits(Panel):
         p, true = nn.softmax(z), SPECIES.index(self.truth.value)
         loss = nn.cross_entropy([p], [true])
         charts = [
-            Chart("Logits", "", "logit", (-0.6, 2.6), (-9.5, 9.5)),
+            Chart("Logits", "", "logit", (-0.6, 2.6), (-10.5, 10.5)),
             Chart("After softmax", "", "probability", (-0.6, 2.6), (0, 1.1)),
         ]
-        for chart, values, gap in zip(charts, (z, p), (0.8, 0.05), strict=True):
+        for chart, values, gap in zip(charts, (z, p), (1, 0.05), strict=True):
             chart.xticks = list(enumerate(SPECIES))
             for i, value in enumerate(values):
                 chart.bars(i, value, RED if i == true else BLUE)
-                chart.text(
-                    i, value + (gap if value >= 0 else -gap), number(round(value, 3)), size=12
-                )
+                label = "< 0.001" if values is p and value < 0.001 else number(round(value, 3))
+                chart.text(i, value + (gap if value >= 0 else -gap), label, size=12)
 
         chances = np.geomspace(1e-4, 1, 120)
         curve = Chart("Loss", "probability of the truth", "loss (nats)", (-0.03, 1.03), (-0.3, 9))

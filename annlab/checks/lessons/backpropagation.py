@@ -16,6 +16,8 @@ from annlab.checks.inputs import quarters
 from annlab.checks.lessons.activations import sums
 from annlab.checks.lessons.multilayer import LAYER_SIZES, two_layers
 from annlab.checks.observe import Args
+from annlab.checks.values import Unusable
+from annlab.checks.verdict import Finding
 
 Ways = dict[str, Callable[[], Any]]
 
@@ -36,7 +38,9 @@ CHAIN_BY_HAND = ByHand(
             (48, 48),
             (32, 48),
         ),
-        *spellings("square-slope", "The slope of s² is 2s.", (32, 16), (8, 4), (256, 128)),
+        *spellings(
+            "square-slope", "The slope of s² is 2s.", (32, 16), (8, 4), (256, 128), (512, 256)
+        ),
         Mistake(
             "stops-at-s", "Those are the slopes of s. Multiply by the slope of L for s.", (4, 2)
         ),
@@ -65,11 +69,16 @@ def nudged_gradient(
     return np.array([(f(w + up * nudge) - f(w - down * nudge)) / (run * h) for nudge in nudges])
 
 
+ONE_ELEMENT = "You give `f` a single element. It needs the whole array, with one element nudged."
+
+
 def on_a_curve(gradient: Any, w: Array) -> Any:
     """The slopes of a function in which every element of `w` matters, and meets the others."""
 
     def f(values: Array) -> float:
         values = np.asarray(values, dtype=float)
+        if not values.ndim:
+            raise Unusable(Finding("one-element-given", ONE_ELEMENT))
         return float(np.sum(values**3) + np.sum(values) ** 2 + values[0])
 
     return gradient(f, w)
@@ -91,6 +100,16 @@ NUDGED_GRADIENT = Function(
             "all-at-once",
             "You nudge every element together. Nudge one, and hold the others still.",
             lambda f, w: nudged_gradient(f, w).sum(),
+        ),
+        Mistake(
+            "one-element-given",
+            ONE_ELEMENT,
+            lambda f, w: [f(element) for element in w],
+        ),
+        Mistake(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the whole rise.",
+            lambda f, w: [f(w + h) - f(w - h) / 2e-5 for h in 1e-5 * np.eye(len(w))],
         ),
         *variations(
             nudged_gradient,
@@ -188,6 +207,11 @@ RELU_BACKWARD = Function(
             lambda x, g: nn.relu(x * g),
         ),
         Mistake(
+            "larger-of-the-two",
+            "You take the larger of `x` and `grad_out`. `x` should only open or shut the way.",
+            np.maximum,
+        ),
+        Mistake(
             "input-passed",
             "You pass on `x` where you should pass on `grad_out`.",
             lambda x, g: x * (g > 0),
@@ -216,6 +240,7 @@ def dense_backward(x: Array, w: Array, grad_out: Array, **slip: str) -> tuple[Ar
         "order": lambda: w.T @ g,
         "order T": lambda: w @ g,
         "*": lambda: g * w.T,
+        "reshape": lambda: g @ w.reshape(w.T.shape),
     }
     for_w: Ways = {
         "": lambda: x.T @ g,
@@ -223,6 +248,7 @@ def dense_backward(x: Array, w: Array, grad_out: Array, **slip: str) -> tuple[Ar
         "order": lambda: g @ x.T,
         "mean": lambda: x.T @ g / len(x),
         "*": lambda: x.T * g,
+        "reshape": lambda: x.reshape(x.T.shape) @ g,
     }
     for_b: Ways = {
         "": lambda: g.sum(0),
@@ -230,6 +256,7 @@ def dense_backward(x: Array, w: Array, grad_out: Array, **slip: str) -> tuple[Ar
         "axis": lambda: g.sum(1),
         "all": g.sum,
         "none": lambda: g,
+        "first": g[:, 0].sum,
     }
     return (
         for_x[slip.get("for_x", "")](),
@@ -239,6 +266,7 @@ def dense_backward(x: Array, w: Array, grad_out: Array, **slip: str) -> tuple[Ar
 
 
 AVERAGED = "You average over the samples. The loss has done that already, so only add."
+RESHAPED = "`reshape` keeps the numbers in their order. To swap rows and columns, use `.T`."
 
 DENSE_BACKWARD = Function(
     id="dense_backward",
@@ -281,6 +309,14 @@ DENSE_BACKWARD = Function(
                 "weight-elementwise",
                 "`grad_w` adds up over the samples, so it needs `@`.",
                 {"for_w": "*"},
+            ),
+            ("reshaped", RESHAPED, {"for_x": "reshape"}),
+            ("reshaped", RESHAPED, {"for_w": "reshape"}),
+            ("reshaped", RESHAPED, {"for_x": "reshape", "for_w": "reshape"}),
+            (
+                "first-bias-only",
+                "Your `grad_b` is for neuron 0 alone. Add up every column, with `axis`.",
+                {"for_b": "first"},
             ),
             ("averaged", AVERAGED, {"for_w": "mean"}),
             ("averaged", AVERAGED, {"for_b": "mean"}),
@@ -401,7 +437,9 @@ def two_layer_gradients(
     z = x @ w1 + b1
     h = np.tanh(z)
     count = {"": t.size, "rows": len(t), "none": 1}[slip.get("count", "")]
-    g = slip.get("sign", 1) * slip.get("two", 2) * (h @ w2 + b2 - t) / count
+    miss = h @ w2 + b2 - t
+    g = slip.get("sign", 1) * slip.get("two", 2) * miss ** slip.get("power", 1) / count
+    g_h = g @ (w2 if "untransposed" in slip else w2.T)
     slope = {
         "": 1 - h**2,
         "none": 1,
@@ -410,8 +448,8 @@ def two_layer_gradients(
         "unsquared": 1 - h,
         "sigmoid": h * (1 - h),
         "value": h,
+        "gradient": 1 - np.tanh(g_h) ** 2,
     }[slip.get("slope", "")]
-    g_h = g @ (w2 if "untransposed" in slip else w2.T)
     g_z = g_h * slope
     total = np.mean if "mean" in slip else np.sum
     into_w2, for_b1 = z if "sums_into_w2" in slip else h, g_h if "early_b1" in slip else g_z
@@ -430,6 +468,19 @@ TWO_LAYER_GRADIENTS = Function(
             "error-sign",
             "Your gradients point downhill. The error is the output minus the target.",
             {"sign": -1},
+        ),
+        *(
+            (
+                "loss-for-gradient",
+                "You start from the squared errors. Start from their slope: that of d² is 2d.",
+                {"power": 2, "two": two},
+            )
+            for two in (1, 2)
+        ),
+        (
+            "slope-at-gradient",
+            "You take tanh's slope at the gradient. It depends on the forward pass: use `hidden`.",
+            {"slope": "gradient"},
         ),
         (
             "no-factor-two",
@@ -535,6 +586,13 @@ def error(runs: Sequence[Run]) -> float:
     return nn.mse(runs[0].values[0], runs[0].truth)
 
 
+def has_misplaced_cut(runs: Sequence[Run]) -> bool:
+    """Nearly all the outputs are on one side of 0.5, although another cut parts the rings."""
+    _, (outputs,), truth = runs[0]
+    best = np.mean((outputs >= outputs.T) == truth, axis=0).max()
+    return bool(best >= 0.98 and abs(np.mean(outputs >= 0.5) - 0.5) > 0.15)
+
+
 def is_flat_plane(runs: Sequence[Run]) -> bool:
     (*_, x), (outputs,), _ = runs[0]
     x = np.column_stack([x, np.ones(len(x))])
@@ -577,6 +635,13 @@ LEARN_RINGS = Goal(
             is_flat_plane,
         ),
         Mistake(
+            "outputs-shifted",
+            "Your outputs tell the rings apart, but not at 0.5. Predict with just the formula that "
+            "you train with: have you added a sigmoid, or left out `b2`? If not, train for longer.",
+            lambda *data: nn.sigmoid(learn_rings(*data)),
+            has_misplaced_cut,
+        ),
+        Mistake(
             "not-trained",
             "Your outputs are much worse than answering 0.5 to everything. Check that the weights "
             "are made once, before the loop, that each update is kept, and that you predict with "
@@ -586,9 +651,10 @@ LEARN_RINGS = Goal(
         ),
         Mistake(
             "unfinished",
-            "Your network hasn't found the rings yet. Print the loss as it trains. If it still "
-            "falls, take more or larger steps. If it is stuck, check that all four parameters "
-            "are updated, and that the first weights are random, of a size near 1.",
+            "Your network hasn't found the rings yet. Run it on the practice data, and print the "
+            "loss as it trains. If it still falls, take more or larger steps. If it is stuck, "
+            "check that all four parameters are updated, and that the first weights are random, "
+            "of a size near 1.",
             partial(learn_rings, steps=30, lr=0.05),
             lambda runs: True,
         ),

@@ -75,6 +75,11 @@ ONE_HOT = Function(
             lambda y, k: np.eye(k)[y] * y[:, None],
         ),
         Mistake(
+            "row-filled",
+            "You fill each row with its label. Let the label choose a column, and put a 1 there.",
+            lambda y, k: np.ones(k) * y[:, None],
+        ),
+        Mistake(
             "label-as-row",
             "You use the label for the row as well as the column. The row is the sample's "
             "position.",
@@ -336,6 +341,23 @@ CROSS_ENTROPY = Function(
             lambda p, y: nn.cross_entropy(p, y) / p.shape[1],
         ),
         *spellings(
+            "logarithm-of-zero",
+            "You multiply by the one-hot rows before the logarithm, and the logarithm of 0 is "
+            "minus infinity. Pick out the true class's probability first.",
+            lambda p, y: -np.log(p * nn.one_hot(y, p.shape[1])).mean(),
+        ),
+        *spellings(
+            "weighted-by-probability",
+            "You multiply each logarithm by its probability. Use minus the logarithm alone.",
+            lambda p, y: faulty_entropy(p, y, log=lambda q: q * np.log(q)),
+            lambda p, y: -np.sum(p * np.log(p)) / len(p),
+        ),
+        *spellings(
+            "last-sample-only",
+            "Only the last sample counts. In a loop, add to the total: don't replace it.",
+            lambda p, y: -np.log(p[-1, y[-1]]) / len(p),
+        ),
+        *spellings(
             "labels-as-weights",
             "You multiply by the labels, but they are positions, not one-hot rows.",
             lambda p, y: -np.mean(y * np.log(p)),
@@ -443,6 +465,16 @@ LOSS_IN_BITS = ByHand(
             "sum-for-mean", "That is the total. The cross-entropy is the mean over the samples.", 9
         ),
         Mistake("in-nats", "That is in nats. Bits count halvings.", 3 * np.log(2)),
+        *spellings(
+            "converted-twice",
+            "Counting halvings gives bits already. Only nats need multiplying by 1.44.",
+            3 * 1.44,
+        ),
+        *spellings(
+            "halvings-miscounted",
+            "Count the halvings for the last sample again: 1/2, 1/4, 1/8, and so on.",
+            *((1 + 2 + halvings) / 3 for halvings in (5, 7, 8, 32)),
+        ),
         Mistake(
             "base-ten", "You used the logarithm to base 10. Bits count halvings.", 3 * np.log10(2)
         ),
@@ -527,6 +559,11 @@ BINARY_LOSS = Function(
             "labels-swapped",
             "Your two terms are swapped: `p` is the probability of class 1.",
             lambda p, y: binary_loss(p, 1 - y),
+        ),
+        Mistake(
+            "mean-for-each-class",
+            "You take a mean for each class, and add the two. Take one mean over all the samples.",
+            lambda p, y: -sum(np.log(q).sum() / q.size for q in (p[y == 1], 1 - p[y == 0])),
         ),
         Mistake(
             "class-0-only",
@@ -634,6 +671,13 @@ BEST_TEMPERATURE = Goal(
             "You return the least loss itself. Return the temperature that gave it.",
             lambda *data: losses_at(TEMPERATURES, *data).min(),
             within=0.01,
+        ),
+        Mistake(
+            "softmax-twice",
+            "Your temperatures are far too low. If you use `ann.CrossEntropy`, give it logits: it "
+            "applies the softmax itself. `ann.cross_entropy` is the one for probabilities.",
+            lambda *data: max(0.2, best_temperature(*data) / 4),
+            lambda runs: ratios(runs).max() < 0.6,
         ),
         Mistake(
             "position-for-temperature",

@@ -238,6 +238,10 @@ def is_xor(outputs: Array) -> bool:
     return np.allclose(outputs, [0, 1, 1, 0], atol=0.01)
 
 
+def is_rescaled_xor(outputs: Array) -> bool:
+    return is_xor((outputs - outputs[0]) / (outputs[1] - outputs[0]))
+
+
 def xor_flaw(rows: Array) -> str | None:
     outputs = xor_outputs(rows)
     return None if is_xor(outputs) else f"For 00, 01, 10 and 11 your network gives {show(outputs)}."
@@ -248,6 +252,19 @@ XOR_NETWORK = ByHand(
     reference=[[1, 1, 0], [1, 1, -1], [1, -2, 0]],
     flaw=xor_flaw,
     mistakes=[
+        Mistake(
+            "upside-down",
+            "That is the opposite of XOR. Your output neuron should give 1 minus this.",
+            [[1, -1, 0], [-1, 1, 0], [-1, -1, 1]],
+            lambda rows: is_xor(1 - xor_outputs(rows)),
+        ),
+        Mistake(
+            "needs-rescaling",
+            "The pattern is right. Adjust the output neuron's weights and bias, to give exactly 0 "
+            "and 1.",
+            [[1, 1, 0], [1, 1, -1], [2, -4, 1]],
+            lambda rows: is_rescaled_xor(out := xor_outputs(rows)) and out[1] > out[0],
+        ),
         Mistake(
             "step-weights",
             "Those weights would work with step functions. A ReLU passes on the size of its sum.",
@@ -274,11 +291,11 @@ XOR_NETWORK = ByHand(
             lambda rows: np.allclose(xor_outputs(rows)[:3], [0, 1, 1]),
         ),
         Mistake(
-            "needs-rescaling",
-            "The pattern is right. Adjust the output neuron's weights and bias, to give exactly 0 "
-            "and 1.",
-            [[1, 1, 0], [1, 1, -1], [2, -4, 1]],
-            lambda rows: is_xor((out := xor_outputs(rows) - xor_outputs(rows)[0]) / out[1]),
+            "upside-down",
+            "The cases are paired rightly, but the wrong pair is higher. Change the signs of the "
+            "output neuron's weights, and then adjust their size and its bias.",
+            [[1, 1, 0], [1, 1, -1], [-2, 4, 0]],
+            lambda rows: is_rescaled_xor(xor_outputs(rows)),
         ),
     ],
     hints=[
@@ -360,6 +377,17 @@ FORWARD_BY_HAND = ByHand(
             mlp_forward(X, W1, B1, W2, B2, hidden="linear"),
         ),
         Mistake("relu-on-output", "The output has no activation, so it may be negative.", 0),
+        Mistake(
+            "relu-as-size",
+            "A ReLU turns a negative sum into 0. It doesn't just drop the minus sign.",
+            np.abs(X @ W1 + B1) @ W2 + B2,
+        ),
+        Mistake(
+            "both-units-off",
+            "That is the output's bias alone, but one hidden unit is on. Check the signs in its "
+            "sum: a negative times a negative is positive.",
+            B2,
+        ),
         Mistake("no-output-bias", "You have left out the output's bias.", relu(X @ W1 + B1) @ W2),
         Mistake("no-hidden-bias", "You have left out the hidden biases.", relu(X @ W1) @ W2 + B2),
         Mistake("no-biases", "You have left out the biases.", relu(X @ W1) @ W2),

@@ -35,6 +35,7 @@ UPDATE_COUNT = ByHand(
         *spellings(
             "validation-included", "The validation samples are never trained on.", 80, 75, 78.125
         ),
+        Mistake("validation-only", "The 20% are held back. It is the other 80% that train.", 20),
         Mistake("one-epoch", "That is for one epoch.", 13),
         Mistake("step-per-epoch", "There is an update after every batch, not every epoch.", 5),
         Mistake(
@@ -359,6 +360,12 @@ CONFUSION_READING = ByHand(
             "Divide the foxes that were found by the number of foxes, not of animals.",
             (0.66, 0.06),
         ),
+        Mistake(
+            "false-foxes-counted",
+            "Not everything that was called a fox is one. Count only where the fox row meets the "
+            "fox column.",
+            (0.66, 10 / 20),
+        ),
         Mistake("foxes-missed", "That is the fraction of the foxes that were missed.", (0.66, 0.7)),
         Mistake("right-over-wrong", "Divide by all the foxes, found or not.", (0.66, 6 / 14)),
         Mistake("percentages", "Give fractions between 0 and 1, not percentages.", (66, 30)),
@@ -407,7 +414,7 @@ def watch_training(answer: Any, x_train: Array, y_train: Array, x_new: Array) ->
 
     def train(net: Any, x: Any, y: Any, **options: Any) -> nn.History:
         nonlocal as_given
-        first = net.parameters()[0][0]
+        first = next(values for values, _ in net.parameters() if values.ndim > 1)
         seen[:3] = np.abs(x).max(), np.ptp(first), getattr(options.get("optimizer"), "lr", 0.001)
         history = nn.train(net, x, y, **options)
         seen[3] = nn.accuracy(net(x), y)
@@ -444,9 +451,15 @@ def faults(runs: Sequence[Run]) -> list[bool]:
 
 
 def repaired(runs: Sequence[Run]) -> tuple[bool, str]:
-    """This network can half survive unscaled new rows, but that is still a fault."""
     reached, score = reaches(0.93, runs)
-    return reached and not runs[0].values[1][4], score
+    if reached and runs[0].values[1][4]:
+        return False, "This network half survives that, but it is still a fault."
+    if reached and faults(runs)[1]:
+        score += (
+            " But one fault is left: the first layer's weights start all alike. You get away with "
+            "it because the second layer's are random."
+        )
+    return reached, score
 
 
 REPAIRED_RUN = Goal(
@@ -568,7 +581,8 @@ LEARN_DESPITE_NOISE = Goal(
         ),
     ],
     hints=[
-        "Train a small network with `validation=0.2`, and plot its history. When is it best?",
+        "Train a small network on the practice data, with `validation=0.2`, and plot its history. "
+        "When is it best?",
         "The pattern is learned first, and the wrong labels later. Use `patience`, or Adam's "
         "`weight_decay` of about 0.5.",
     ],

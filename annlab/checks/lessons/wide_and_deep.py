@@ -172,8 +172,11 @@ FADED_GRADIENT = ByHand(
             "value-for-slope", "The sigmoid's output at 0 is a half. You need its slope there.", 40
         ),
         *spellings("too-few-neurons", "The gradient passes through all three neurons.", 10, 20),
-        Mistake(
-            "one-weight-missing", "It passes through three weights, as well as three sigmoids.", 2.5
+        *spellings(
+            "one-weight-missing",
+            "It passes through three weights, as well as three sigmoids.",
+            2.5,
+            1.25,
         ),
         Mistake(
             "factor-only",
@@ -203,15 +206,16 @@ def batches(rng: np.random.Generator) -> Iterator[Args]:
 def batch_norm(
     x: Array, gamma: Array, beta: Array, axis: int | None = 0, ddof: int = 0, **slip: str
 ) -> Array:
-    var = x.var(axis, keepdims=True, ddof=ddof)
+    var = x.var(None if "var" in slip else axis, keepdims=True, ddof=ddof)
     spread = {
         "": np.sqrt(var + 1e-5),
         "variance": var + 1e-5,
         "no eps": np.sqrt(var),
+        "tenfold": np.sqrt(var + 10e-5),
         "outside": np.sqrt(var) + 1e-5,
         "std": np.sqrt(np.sqrt(var) + 1e-5),
     }[slip.get("spread", "")]
-    mean = x.mean(axis, keepdims=True)
+    mean = x.mean(None if "mean" in slip else axis, keepdims=True)
     z = {"": (x - mean) / spread, "none": x / spread, "brackets": x - mean / spread}[
         slip.get("centre", "")
     ]
@@ -244,6 +248,13 @@ BATCH_NORM = Function(
             "no-axis",
             "You use one mean and variance for the whole table. Each unit needs its own.",
             {"axis": None},
+        ),
+        ("one-variance", "Your variance is of the whole table. Give it an axis.", {"var": "all"}),
+        ("one-mean", "Your mean is of the whole table. Give it an axis.", {"mean": "all"}),
+        (
+            "epsilon-tenfold",
+            "Your tiny number is ten times too large. Python writes 10⁻⁵ as `1e-5`, not `10e-5`.",
+            {"spread": "tenfold"},
         ),
         (
             "sample-variance",

@@ -153,6 +153,8 @@ def test_05():
     )
     assert two < 0.92 and min(three, many) > 0.97
     assert cell["recurrent"][5] > 0.3
+    fires = [neuron(cell["cases"]).tolist() for neuron in cell["halves"].values()]
+    assert fires == [[0, 1, 1, 1], [1, 1, 1, 0]]
 
     panel = widgets.Folding()
     assert "60 of the 60" not in caption(panel)
@@ -163,10 +165,20 @@ def test_05():
         assert "60 of the 60" not in caption(panel)
 
 
+def test_05_the_diagram_has_a_line_for_every_weight_that_it_labels():
+    net = ann.Sequential(ann.Dense(2, 3), ann.ReLU(), ann.Dense(3, 1))
+    net[0].weight, net[2].weight = [[9, 0.1, 0], [1, -2, 1]], [[1], [5], [-2]]
+    lines = [line for line in ann.plots.network(net).axes[0].lines if line.get_linestyle() == "-"]
+    assert len(lines) == 9 and lines[4].get_linewidth() == lines[8].get_linewidth()
+
+
 def test_06():
     cell = run_lesson("06")
     assert np.isinf(cell["huge"]).all() and np.log(0.01) / np.log(0.5) == approx(6.6, abs=0.1)
     assert ann.accuracy(cell["layer"](cell["three"].x_test), cell["three"].y_test) > 0.9
+    first, shifted, doubled, even = ann.softmax(cell["batch"])
+    assert first == approx(shifted) and doubled.max() > first.max() and np.ptp(even) == 0
+    assert first[1] / first[0] == approx(np.e)
     panel = widgets.Logits()
     assert caption(panel) == caption(panel, shift=4)
     for logit in panel.logits:
@@ -215,6 +227,10 @@ def test_08(capsys):
     sgd, momentum, adam = (run.val_loss[-1] for run in cell["by_optimiser"].values())
     assert whole > medium > small and sgd > 1.5 * max(momentum, adam)
     assert small == approx(adam, rel=0.15)
+    large, he, xavier, tiny = (spreads[-1] for spreads in cell["spreads"].values())
+    assert 500 < large < 2000 and 0.3 < he < 2 and 0.005 < xavier < 0.1 and 1e-8 < tiny < 5e-7
+    accuracies = cell["plain"].val_accuracy[10:]
+    assert np.ptp(accuracies) < 0.02 and cell["history"].epochs < 32
     plain, decay, dropout, more = (run.val_loss for run in cell["remedies"].values())
     assert cell["plain"].accuracy[-1] == 1 and plain[-1] > 1.15 * min(plain)
     assert 2 * min(more) < max(min(decay), min(dropout)) < min(plain)
@@ -224,11 +240,45 @@ def test_08(capsys):
     assert confusion[4, 9] + confusion[9, 4] > 3 * (2000 - np.trace(confusion)) / 45
 
 
+@pytest.mark.parametrize("alike", [False, True])
+def test_08_a_repair_that_passes_is_told_of_weights_that_still_start_alike(alike):
+    def repair(x, y, x_new):
+        net = ann.Sequential(
+            ann.BatchNorm(64), ann.Dense(64, 32), ann.Sigmoid(), ann.Dense(32, 10), seed=0
+        )
+        if alike:
+            net[1].weight[:] = 0.1
+        options = {"optimizer": ann.Adam(0.01), "epochs": 15, "progress": False}
+        ann.train(net, x / 255, y, loss=ann.CrossEntropy(), **options)
+        return net.predict(x_new / 255)
+
+    verdict = ann.checks.evaluate("repaired_run", repair)
+    assert verdict.passed and ("one fault is left" in verdict.message) == alike
+
+
+@pytest.mark.parametrize("epochs", [5, 100])
+def test_08_stopping_by_hand_is_a_remedy_for_wrong_labels(epochs):
+    def learn(x, y, x_new):
+        net = ann.Sequential(ann.Dense(64, 64, "he"), ann.ReLU(), ann.Dense(64, 10), seed=0)
+        options = {"optimizer": ann.Adam(0.005), "epochs": epochs, "progress": False}
+        ann.train(net, x, y, loss=ann.CrossEntropy(), **options)
+        return net.predict(x_new)
+
+    verdict = ann.checks.evaluate("learn_despite_noise", learn)
+    assert verdict.mistake == {5: None, 100: "overfitted"}[epochs]
+    assert verdict.passed == (epochs == 5)
+
+
 def test_08_the_race():
     race = widgets.OptimiserRace()
     plain, momentum, adam = race.paths.values()
     assert plain[-1, 0] < -1 and momentum[:, 0].max() > 0.1 and abs(momentum[-1]).max() < 0.1
     assert abs(adam[1] - adam[0]) == approx([0.2, 0.2])
+    race.lr.value = 0.15
+    assert np.argmin([np.linalg.norm(path[-1]) for path in race.paths.values()]) == 0
+    race.lr.value = 0.25
+    assert abs(race.paths["plain"][-1]).max() > 100 and abs(race.paths["momentum"][-1]).max() < 0.1
+    press(race, "Reset")
     race.surface.value = "a plateau"
     left = [np.linalg.norm(path[-1]) for path in race.paths.values()]
     assert min(left[:2]) > 2.5 and left[2] < 0.3
@@ -258,9 +308,15 @@ def test_09():
     cell = run_lesson("09")
     misses = np.abs(cell["lines"]["the wave"] - cell["lines"]["the network"])
     assert misses[np.abs(cell["wider"]) < 3].mean() < 0.1 and misses.max() > 1
+    curve, rough, close = cell["traces"].values()
+    assert abs(close - curve).max() < 0.04 and abs(rough - curve).max() > 0.3
+    assert cell["start"].grad == approx(1.018, abs=0.0005)
+    spirals = cell["spirals"]
+    wide, deep = (ann.accuracy(cell[n](spirals.x_train), spirals.y_train) for n in ("wide", "deep"))
+    assert wide < 0.99 <= deep
     assert np.sum(cell["folds"]["4 layers"] == 1) == 8
     assert cell["deep_on_spirals"].mean() > cell["wide_on_spirals"].mean() + 0.015
-    assert cell["contest"](cell["spirals"], [2, 39, 2], epochs=200).mean() > 0.985
+    assert cell["contest"](cell["spirals"], [2, 39, 2], epochs=200)[1].mean() > 0.985
     assert cell["wide_on_digits"].mean() > cell["deep_on_digits"].mean() + 0.01
     for (_, labels), (training, test) in cell["memory"].items():
         assert training > 0.98 and (test > 0.9 if labels == "true" else test < 0.25)

@@ -54,6 +54,9 @@ def to_array(value: Any, what: str) -> Array:
         )
     if isinstance(value, str):
         raise Unusable(Finding("text", f"{what} is text. Give numbers, without quotation marks."))
+    if callable(value) and hasattr(value, "predict"):
+        text = f"{what} is a model. Return what it gives for the inputs, not the model itself."
+        raise Unusable(Finding("model-returned", text))
     if callable(value):
         raise Unusable(
             Finding("not-called", f"{what} is a function. Add `()` to call it and get its result.")

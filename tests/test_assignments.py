@@ -4,6 +4,7 @@ import base64
 import lzma
 import re
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -315,3 +316,12 @@ def test_the_seed_stays_with_the_teacher_and_with_the_results(tmp_path, capsys):
     assignment.seed_file().unlink()
     grade(folder, tmp_path / "out")
     assert "1 had not changed" in capsys.readouterr().out
+
+
+@pytest.mark.kernel
+def test_an_assignment_its_handout_and_its_results_in_format_1_still_work(tmp_path, capsys):
+    shutil.unpack_archive(Path(__file__).with_name("stored") / "classroom-v1.zip", tmp_path)
+    assert main(["check", "class/ana.ipynb"]) == 1
+    assert "You add up the samples" in capsys.readouterr().out
+    row = grade(tmp_path / "class", tmp_path / "out", lesson="week.toml")["ana"]
+    assert (row["status"], row["total"], row["max"]) == ("graded", "7.5", "12")

@@ -54,10 +54,12 @@ class Goal(CodeExercise):
         score = str(score)
         if reached:
             return self.misconduct(cases, seen) or self.right(score)
+        printed = seen.outcomes[0].printed.strip()
+        evidence = (("printed", printed),) if printed else ()
         for mistake in self.mistakes:
             if self.shows(mistake, runs):
-                return self.wrong(Finding(mistake.name, f"{mistake.explanation} {score}"))
-        return self.wrong(Finding(None, score))
+                return self.wrong(Finding(mistake.name, f"{mistake.explanation} {score}"), evidence)
+        return self.wrong(Finding(None, score), evidence)
 
     def shows(self, mistake: Mistake, runs: Sequence[Run]) -> bool:
         if mistake.symptom:

@@ -146,6 +146,17 @@ ALARM_RATES = ByHand(
             (0.8, 0.08, 0.4),
         ),
         Mistake(
+            "misses-for-false-alarms",
+            "Your second number is the share of the faulty parts that were missed. A false alarm "
+            "is a sound part that was flagged.",
+            (0.8, 8 / 40, 0.4),
+        ),
+        Mistake(
+            "misses-as-alarms",
+            "Your precision counts every faulty part. Count only those that were flagged.",
+            (0.8, 0.05, 40 / 80),
+        ),
+        Mistake(
             "precision-of-false-alarms",
             "Your precision compares the true alarms with the false ones. It is out of all alarms.",
             (0.8, 0.05, 2 / 3),
@@ -239,6 +250,17 @@ CHOOSE_THRESHOLD = Function(
             lambda scores, rate: min(
                 (s for s in scores if np.mean(scores >= s) <= rate), default=scores.max()
             ),
+        ),
+        Mistake(
+            "first-for-lowest",
+            "You return the first score that would do. Return the lowest: sort them first.",
+            lambda scores, rate: next(s for s in scores if np.mean(scores > s) <= rate),
+        ),
+        Mistake(
+            "always-highest",
+            "You always return the highest score, which allows no alarms. `rate` is a fraction, "
+            "so multiply it by the number of scores before you compare it with a count.",
+            lambda scores, rate: scores.max(),
         ),
         Mistake(
             "position-for-score",
@@ -384,6 +406,12 @@ DENOISING_PAIR = Function(
             lambda clean, noise: (clean + noise, clean),
         ),
         Mistake(
+            "clipped-too-soon",
+            "The targets are clean now. But you clip the noise, and it is the sum that must stay "
+            "between 0 and 1.",
+            lambda clean, noise: (clean + np.clip(noise, 0, 1), clean),
+        ),
+        Mistake(
             "no-noise",
             "The targets are clean now, but so are the inputs. They still need the noise.",
             lambda clean, noise: (clean, clean),
@@ -397,6 +425,7 @@ DENOISING_PAIR = Function(
     hints=[
         "Print `clean` before and after the `+=`. How many arrays are there?",
         "`noisy = clean` gives one array a second name. `clean + noise` makes a new one.",
+        "A slice of an array, such as `clean[:]`, shares its numbers too. `.copy()` doesn't.",
     ],
 )
 
@@ -466,8 +495,9 @@ MEND_DIGITS = Goal(
         ),
         Mistake(
             "no-learning",
-            "Your pictures hardly follow the digits that you are given. Check that the network "
-            "you train is the one that mends, and try a learning rate near 0.01.",
+            "Your pictures hardly follow the digits that you are given. Each training input must "
+            "be a damaged copy of its own target: `damaged` holds other digits than `clean`. Then "
+            "check that the network you train is the one that mends, at a learning rate near 0.01.",
             lambda clean, damaged: np.zeros_like(damaged) + clean.mean(axis=0),
             lambda runs: variety(runs) < 0.15 or error_of(runs) > 0.13,
         ),

@@ -44,6 +44,11 @@ FEATURE_MAP_BY_HAND = ByHand(
             [[4, 7], [7, 8]],
         ),
         Mistake(
+            "relu-applied",
+            "You turned a negative sum into 0. That is a ReLU's job, and there is none here.",
+            [[4, 1], [0, 6]],
+        ),
+        Mistake(
             "flattened",
             "The numbers are right. Write them as two rows: `[[a, b], [c, d]]`.",
             [4, 1, -1, 6],
@@ -186,6 +191,7 @@ def faulty_conv(image: Array, kernel: Array, stride: int, **slip: Any) -> Any:
     stride = 1 if "no_stride" in slip else stride
     sides = [image.shape[axis] for axis in slip.get("image_axes", (0, 1))]
     height, width = (kernel.shape[axis] for axis in slip.get("kernel_axes", (0, 1)))
+    height, width = slip.get("fixed", (height, width))
     size = SIZES[slip.get("size", "right")]
     rows, columns = size(sides[0], height, stride), size(sides[1], width, stride)
     output = np.zeros((rows, columns), image.dtype if "like_image" in slip else float)
@@ -194,7 +200,14 @@ def faulty_conv(image: Array, kernel: Array, stride: int, **slip: Any) -> Any:
     for row, column in np.ndindex(rows, columns):
         top, left = row * down, column * across
         at = (top, left) if "unscaled_index" in slip else (row, column)
-        output[at] = combine(image[top : top + height, left : left + width], kernel)
+        bottom, right = np.add(
+            (row, column) if "unscaled_end" in slip else (top, left), (height, width)
+        )
+        down_the_rows, along_them = slice(top, bottom), slice(left, right)
+        if "chained" in slip:
+            output[at] = combine(image[down_the_rows][along_them], kernel)
+        else:
+            output[at] = combine(image[down_the_rows, along_them], kernel)
         if slip.get("stop") == "window" or (slip.get("stop") and column == columns - 1):
             break
     return output
@@ -242,6 +255,25 @@ CONV2D = Function(
                 "Your output has the right size, but your windows move by only 1. The window for "
                 "an output row starts at that row times the stride.",
                 {"strided": (False, False)},
+            ),
+            (
+                "stride-in-start-only",
+                "Your windows start in the right places, but shrink as they go. A window ends at "
+                "its own start plus the kernel's size, so its end needs the stride too.",
+                {"unscaled_end": True},
+            ),
+            (
+                "chained-slices",
+                "`image[a:b][c:d]` slices the rows twice. For rows and columns, use one pair of "
+                "brackets and a comma: `image[a:b, c:d]`.",
+                {"chained": True},
+            ),
+            *either(
+                "fixed-kernel-size",
+                "Your windows are always of one size. Take theirs from `kernel.shape`.",
+                "fixed",
+                (2, 2),
+                (3, 3),
             ),
             *either(
                 "stride-one-way",
@@ -363,8 +395,8 @@ def images_to_pool(rng: np.random.Generator) -> Iterator[Args]:
 
 
 def faulty_pool(image: Array, size: int, **slip: Any) -> Any:
-    size = slip.get("size", size)
-    step, reach = 1 if "overlap" in slip else size, slip.get("reach", size)
+    size = slip.get("side", size)
+    step, reach = 1 if "overlap" in slip else size, slip.get("reach", size) - ("short" in slip)
     rows, columns = ((image.shape[axis] - size) // step + 1 for axis in slip.get("axes", (0, 1)))
     output, move = np.zeros((rows, columns)), 1 if "crawl" in slip else step
     for row, column in np.ndindex(rows, columns):
@@ -420,7 +452,13 @@ MAX_POOL = Function(
             ),
             *(
                 ("always-two", "Your blocks are always 2 × 2. Use `size`.", {key: 2})
-                for key in ("size", "reach")
+                for key in ("side", "reach")
+            ),
+            (
+                "slice-one-short",
+                "You miss each block's last row and column. A slice already stops just before its "
+                "end, so don't subtract 1.",
+                {"short": True},
             ),
             *either(
                 "square-image",
@@ -489,6 +527,7 @@ CONV_LAYER_COUNTS = ByHand(
             "A kernel adds up all the input's channels, and makes one map. Count the kernels.",
             (36, 15, 912),
             (36, 15, 936),
+            (36, 15, 312),
             (3, 15, 912),
         ),
         *spellings(
@@ -519,7 +558,8 @@ def faulty_colour(
     image: Array, kernel: Array, bias: float, row: int, column: int, **slip: Any
 ) -> float:
     _, height, width = kernel.shape
-    sums = (image[:, row : row + height, column : column + width] * kernel).sum(axis=(1, 2))
+    weights = kernel.sum(axis=0) if "whole_kernel" in slip else kernel
+    sums = (image[:, row : row + height, column : column + width] * weights).sum(axis=(1, 2))
     biases = {"once": 1, "each": len(sums), "none": 0, "extra": len(sums) + 1, "all": kernel.size}
     return float(slip.get("mix", np.sum)(sums) + biases[slip.get("biases", "once")] * bias)
 
@@ -557,6 +597,12 @@ COLOUR_OUTPUT = Function(
             "extra",
         ),
         ("no-bias", "The bias has gone missing. It is added once.", {"biases": "none"}),
+        (
+            "whole-kernel",
+            "You multiply each channel by the whole kernel. It meets only its own table of "
+            "weights, `kernel[channel]`.",
+            {"whole_kernel": True},
+        ),
         ("mean-of-channels", "You average the channels. Add them up.", {"mix": np.mean}),
         (
             "first-channel-only",

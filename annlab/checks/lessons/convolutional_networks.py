@@ -58,6 +58,16 @@ SHARED_WEIGHT_GRADIENTS = ByHand(
             (-18, -34),
         ),
         Mistake(
+            "sign-lost",
+            "You dropped the minus sign of the second output's gradient.",
+            (2 * 2 + 1 * 1 + 3 * -3, 2 * 1 + 1 * -3 + 3 * 4),
+        ),
+        Mistake(
+            "pixel-gradients",
+            "Those are the gradients of the four pixels. The question asks for the two weights'.",
+            np.convolve((2, -1, 3), (3, -2)),
+        ),
+        Mistake(
             "sign-slip",
             "The first is right. In the second, a minus times a minus is a plus.",
             (-6, 11),
@@ -85,13 +95,16 @@ def faulty_conv_backward(
         top, left, grad = row * down, column * across, grad_out if "whole" in slip else entry
         place = np.s_[top : top + height, left : left + width]
         source = {"kernel": kernel, "flipped": np.flip(kernel), "window": image[place]}
-        source["one"] = np.ones(1)
+        source |= {"one": np.ones(1), "total": image[place].sum()}
+        lands = np.s_[row : row + height, column : column + width] if "crawl" in slip else place
         for target, where, part, factor in (
             (grad_kernel, np.s_[:, :], "kernel", source[slip.get("to_kernel", "window")]),
-            (grad_image, place, "image", source[slip.get("to_image", "kernel")]),
+            (grad_image, lands, "image", source[slip.get("to_image", "kernel")]),
         ):
             target[where] *= f"overwrite_{part}" not in slip
             target[where] += factor * (1 if part in slip.get("no_grad", ()) else grad)
+        if slip.get("stop") == "window" or (slip.get("stop") and column == grad_out.shape[1] - 1):
+            break
     grad_kernel = np.flip(grad_kernel) if "flip_result" in slip else grad_kernel
     return grad_image, grad_kernel / (grad_out.size if "mean" in slip else 1)
 
@@ -121,6 +134,25 @@ CONV2D_BACKWARD = Function(
             "not-from-zero",
             "Your gradients start as copies of the picture and the kernel. Start them at zero.",
             {"from_copies": True},
+        ),
+        *either(
+            "early-return",
+            "Only the first windows have added their shares. Is your `return` inside a loop?",
+            "stop",
+            "window",
+            "row",
+        ),
+        (
+            "stride-in-reading-only",
+            "You read each window from the right place, but add its share to `grad_image` without "
+            "the stride. Use the same slice for both.",
+            {"crawl": True},
+        ),
+        (
+            "window-summed",
+            "You add the window up, so every weight gets the same gradient. Each weight met its "
+            "own pixel: keep the window as a table.",
+            {"to_kernel": "total"},
         ),
         (
             "whole-gradient",
@@ -214,7 +246,7 @@ CONV2D_BACKWARD = Function(
 
 
 def faulty_pool_backward(image: Array, size: int, grad_out: Array, **slip: Any) -> Array:
-    grad_image = np.zeros(image.shape)
+    grad_image = image.copy() if "from_copy" in slip else np.zeros(image.shape)
     for (row, column), grad in np.ndenumerate(grad_out):
         step = 1 if "crawl" in slip else size
         place = np.s_[row * step : row * step + size, column * step : column * step + size]
@@ -238,6 +270,14 @@ def faulty_pool_backward(image: Array, size: int, grad_out: Array, **slip: Any) 
         offset = slip.get("offset", step)
         target = grad_image[row * offset :, column * offset :][:size, :size]
         target[share > 0] = (share * value[slip.get("value", "grad")])[share > 0]
+    return grad_image
+
+
+def in_blocks_of_two(image: Array, size: int, grad_out: Array) -> Array:
+    grad_image = np.zeros(image.shape)
+    for (row, column), grad in np.ndenumerate(grad_out):
+        down, across = divmod(blocks(image, size)[row, column].argmax(), 2)
+        grad_image[row * size + down, column * size + across] = grad
     return grad_image
 
 
@@ -272,6 +312,12 @@ MAX_POOL_BACKWARD = Function(
                 "You find each winner, but put it in the wrong place. Block (i, j) starts at "
                 "`i * size, j * size`.",
                 {"offset": 1},
+            ),
+            (
+                "not-from-zero",
+                "Your gradient starts as a copy of the picture. The pixels that didn't win get 0, "
+                "so start from zeros.",
+                {"from_copy": True},
             ),
             (
                 "one-winner-per-row",
@@ -349,6 +395,12 @@ MAX_POOL_BACKWARD = Function(
             ),
         ),
         Mistake(
+            "always-two",
+            "You find the winner's row and column by dividing by 2, which was the width of the "
+            "lesson's block. Divide by `size`.",
+            in_blocks_of_two,
+        ),
+        Mistake(
             "forward-pass",
             "You return the pooled picture. Return a gradient with the shape of `image`.",
             lambda image, size, grad_out: max_pool(image, size),
@@ -372,6 +424,11 @@ RECEPTIVE_FIELDS = ByHand(
             "so each extra unit in a window adds 2 pixels.",
             (3, 5, 6, 8, 9),
         ),
+        Mistake(
+            "stride-forgotten",
+            "The first four are right. The units that the last pooling joins are 2 pixels apart.",
+            (3, 5, 6, 10, 11),
+        ),
         *spellings(
             "pooling-doubles",
             "The first two are right. Pooling doesn't double the field, because the two units "
@@ -391,6 +448,16 @@ RECEPTIVE_FIELDS = ByHand(
             (3, 6, 8, 11, 13),
             (3, 9, 18, 54, 108),
             (3, 6, 12, 15, 30),
+        ),
+        Mistake(
+            "units-for-gaps",
+            "You add a gap for each unit of a window. Between three units there are only two gaps.",
+            1 + np.cumsum([3, 3, 2, 3 * 2, 2 * 2]),
+        ),
+        Mistake(
+            "from-zero",
+            "You start from a field of 0. Before the first step, a unit is one pixel wide.",
+            np.cumsum([2, 2, 1, 2 * 2, 2]),
         ),
         Mistake(
             "window-sizes",

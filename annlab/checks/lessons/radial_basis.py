@@ -132,6 +132,11 @@ RBF_FEATURES = Function(
             lambda x, centres, width: np.exp(-np.sum((x - centres) ** 2, axis=1) / (2 * width**2)),
         ),
         Mistake(
+            "divided-too-late",
+            "You take exp first, and divide afterwards. The division belongs inside the exponent.",
+            lambda x, c, width: np.exp(-sum_of_squares(x[:, None] - c)) / (2 * width**2),
+        ),
+        Mistake(
             "density",
             "You divide by the constant of the normal distribution. This bell is 1 at its centre.",
             lambda x, c, width: faulty_features(x, c, width) / (width * math.sqrt(2 * math.pi)),
@@ -160,6 +165,11 @@ RBF_OUTPUTS = ByHand(
         ),
         *spellings(
             "no-bias", "You left out the read-out's bias.", (NEAR - 0.5, 0), (NEAR - 0.5, 0.5)
+        ),
+        Mistake(
+            "bias-per-bell",
+            "You added the bias for each bell. It is added once.",
+            (NEAR + 0.5, 1),
         ),
         Mistake(
             "ones-far-away",
@@ -294,11 +304,27 @@ NEIGHBOUR_WIDTHS = Function(
             ),
             *either(
                 "not-far-enough",
-                "You hide a centre from itself with a large number, but real distances can be "
-                "larger still. `np.inf` is larger than any.",
+                "You hide a centre from itself with a fixed number, but real distances can be "
+                "larger than that. `np.inf` is larger than any.",
                 "pick",
-                *(partial(lambda t, cap: t[:, 1].clip(max=cap), cap=c) for c in (100, 999, 1000)),
+                *(
+                    partial(lambda t, cap: t[:, 1].clip(max=cap), cap=c)
+                    for c in (1, 10, 100, 999, 1000)
+                ),
             ),
+        ),
+        *spellings(
+            "wrong-axis",
+            "You sort along one axis and pick along the other. Sort each row, and take the second "
+            "column.",
+            lambda c: np.sort(length(c[:, None] - c), axis=0)[:, 1],
+            lambda c: np.sort(length(c[:, None] - c), axis=1)[1],
+        ),
+        Mistake(
+            "nan",
+            "Your widths are NaN. If you multiplied `np.eye` by `np.inf`, its zeros became NaN. "
+            "Use `np.fill_diagonal` instead.",
+            lambda c: (length(c[:, None] - c) + np.eye(len(c)) * np.inf).min(axis=1),
         ),
         Mistake(
             "position-for-distance",
@@ -381,6 +407,12 @@ RIDGE_READOUT = Function(
             ),
         ),
         Mistake(
+            "eye-of-samples",
+            "Your `np.eye` has a row for each sample. It needs one for each bell, and there are "
+            "`features.shape[1]` of those.",
+            lambda f, y, ridge: np.linalg.solve(f.T @ f + ridge * np.eye(len(f)), f.T @ y),
+        ),
+        Mistake(
             "features-as-they-are",
             "Solving with `features` itself works only if there are as many bells as samples. "
             "Multiply both sides by `features.T` first.",
@@ -402,8 +434,10 @@ def centre_gradient(x: Array, centres: Array, width: float, grad_out: Array) -> 
 def faulty_gradient(x: Array, centres: Array, width: float, grad_out: Array, **slip: Any) -> Any:
     answers = faulty_features(x, centres, width) ** slip.get("answers", 1)
     shares = answers * grad_out ** slip.get("chained", 1) / slip.get("divisor", np.square)(width)
-    terms = shares[:, :, None] * slip.get("sign", 1) * (x[:, None] - centres)
-    return slip.get("combine", partial(np.sum, axis=0))(terms)
+    differences = slip.get("difference", np.asarray)(x[:, None] - centres)
+    terms = shares[:, :, None] * slip.get("sign", 1) * differences
+    total = slip.get("combine", partial(np.sum, axis=0))(terms)
+    return centres + slip["step"] * total if "step" in slip else total
 
 
 CENTRE_GRADIENT = Function(
@@ -441,6 +475,24 @@ CENTRE_GRADIENT = Function(
             {"divisor": lambda w: 2 * w**2},
         ),
         ("width-not-squared", "You divide by the width. Divide by its square.", {"divisor": float}),
+        *either(
+            "distance-for-difference",
+            "Your slope has a distance or a square in it. It takes the plain difference, `x - c`, "
+            "which keeps a sign for each input.",
+            "difference",
+            np.square,
+            np.abs,
+            lambda d: length(d)[..., None] * np.ones_like(d),
+            lambda d: sum_of_squares(d)[..., None] * np.ones_like(d),
+        ),
+        *either(
+            "centres-returned",
+            "Your result has the centres themselves added in. Return only their gradient, starting "
+            "from zeros.",
+            "step",
+            1,
+            -1,
+        ),
         ("no-width", "You don't divide by the squared width.", {"divisor": lambda w: 1}),
         (
             "mean-for-sum",
@@ -515,6 +567,12 @@ FORECAST_PAIRS = Function(
             "last-pair-lost",
             "You stop one window too soon. The last value of the series is a target too.",
             partial(faulty_pairs, spare=2),
+        ),
+        Mistake(
+            "two-ahead",
+            "You skip a value between each window and its target. The slice stops just before "
+            "`start + past`, so that is the target's position.",
+            partial(faulty_pairs, ahead=2, spare=2),
         ),
         Mistake(
             "first-pair-lost",
@@ -630,6 +688,13 @@ FORECAST_BEETLES = Goal(
             "the later of the two old counts, and then your forecast.",
             partial(forecast_beetles, slide=lambda window, new: np.hstack([new, window[:, 1:]])),
             lambda runs: errors(runs)[0] < 8 and errors(runs)[1] > 8 * max(errors(runs)[0], 2),
+        ),
+        Mistake(
+            "reshaped",
+            "Your forecasts are good, but in the wrong places. `reshape` keeps the order of the "
+            "numbers: to turn a row for each season into a column, transpose.",
+            lambda history, recent: forecast_beetles(history, recent).T.reshape(-1, SEASONS),
+            lambda runs: nn.mse(runs[0].values[0].reshape(SEASONS, -1).T, runs[0].truth) < 30**2,
         ),
         Mistake(
             "wrong-rule",

@@ -12,7 +12,7 @@ from annlab.checks.exercise import Mistake, spellings, variations
 from annlab.checks.function import Function
 from annlab.checks.goal import Goal, Run, Trial
 from annlab.checks.inputs import distinct, quarters
-from annlab.checks.lessons.convolution import either
+from annlab.checks.lessons.convolution import Slips, either
 from annlab.checks.lessons.radial_basis import city_blocks, length, sum_of_squares
 from annlab.checks.observe import Args
 from annlab.models import SOM
@@ -67,6 +67,11 @@ BEST_MATCHING_UNITS = Function(
                 "wrong-axis",
                 "You find each unit's nearest sample. Find each sample's nearest unit.",
                 {"axis": 0},
+            ),
+            (
+                "summed-over-units",
+                "You add up over the units. Add up over the features, which are the last axis.",
+                {"measure": lambda d: np.sum(d**2, axis=1)},
             ),
             (
                 "no-axis",
@@ -140,6 +145,12 @@ CENTRES_AFTER_TWO = ByHand(
             after_two(winners=[0]),
         ),
         Mistake(
+            "first-move-lost",
+            "You moved the winner from its old centre for the second sample. It carries on from "
+            "where the first one left it.",
+            after_two(lambda x, c: x / 4),
+        ),
+        Mistake(
             "both-move",
             "You moved both units. Only the winner moves.",
             after_two(winners=[slice(None)] * 2),
@@ -175,6 +186,36 @@ CENTRES_AFTER_TWO = ByHand(
 )
 
 
+def faulty_bell(squared: Array, radius: float, slip: dict[str, Any]) -> Any:
+    return np.exp(slip.get("sign", -1) * squared / slip.get("divisor", lambda r: 2 * r**2)(radius))
+
+
+BELL_SLIPS: Slips = [
+    ("no-two", "You divide by the squared radius. Divide by twice that.", {"divisor": np.square}),
+    (
+        "radius-not-squared",
+        "You divide by twice the radius. Square the radius.",
+        {"divisor": lambda r: 2 * r},
+    ),
+    (
+        "two-squared",
+        "You square the 2 along with the radius. Square only the radius.",
+        {"divisor": lambda r: (2 * r) ** 2},
+    ),
+    (
+        "no-brackets",
+        "You divide by 2 and then multiply by the squared radius. Put brackets round all that you "
+        "divide by.",
+        {"divisor": lambda r: 2 / r**2},
+    ),
+    (
+        "no-minus",
+        "Your shares grow with distance. The exponent needs a minus sign, outside any square.",
+        {"sign": 1},
+    ),
+]
+
+
 def grid_shares(rows: int, columns: int, winner: Sequence[int], radius: float) -> Array:
     return np.asarray(faulty_shares(rows, columns, winner, radius))
 
@@ -184,8 +225,7 @@ def faulty_shares(
 ) -> Any:
     places = np.indices((rows, columns)).transpose(1, 2, 0)
     squared = slip.get("measure", sum_of_squares)(places - slip.get("place", np.array)(winner))
-    divisor = slip.get("divisor", lambda r: 2 * r**2)(radius)
-    return slip.get("after", np.asarray)(np.exp(slip.get("sign", -1) * squared / divisor))
+    return slip.get("after", np.asarray)(faulty_bell(squared, radius, slip))
 
 
 def grids(rng: np.random.Generator) -> Iterator[Args]:
@@ -217,6 +257,11 @@ GRID_SHARES = Function(
             "You use the distance on the grid. The formula has its square.",
             {"measure": length},
         ),
+        (
+            "squared-twice",
+            "The sum of the squared steps is already the squared distance. You square it again.",
+            {"measure": lambda d: sum_of_squares(d) ** 2},
+        ),
         *either(
             "city-blocks",
             "You add the steps down to the steps across. By Pythagoras, add their squares.",
@@ -225,26 +270,12 @@ GRID_SHARES = Function(
             lambda d: city_blocks(d) ** 2,
         ),
         (
-            "no-two",
-            "You divide by the squared radius. Divide by twice that.",
-            {"divisor": np.square},
+            "numbers-for-places",
+            "You subtract the units' numbers. Units in neighbouring rows are close, though their "
+            "numbers are not: compare the rows, and the columns.",
+            {"measure": lambda d: (d[..., 0] * d.shape[1] + d[..., 1]) ** 2},
         ),
-        (
-            "radius-not-squared",
-            "You divide by twice the radius. Square the radius.",
-            {"divisor": lambda r: 2 * r},
-        ),
-        (
-            "no-brackets",
-            "You divide by 2 and then multiply by the squared radius. Put brackets round all that "
-            "you divide by.",
-            {"divisor": lambda r: 2 / r**2},
-        ),
-        (
-            "no-minus",
-            "Your shares grow with distance. The exponent needs a minus sign.",
-            {"sign": 1},
-        ),
+        *BELL_SLIPS,
         (
             "normalised",
             "Your shares add up to 1. Leave them as they are, with 1 for the winner.",
@@ -272,9 +303,10 @@ def chain_update(centres: Array, sample: Array, lr: float, radius: float) -> Arr
 def faulty_update(centres: Array, sample: Array, lr: float, radius: float, **slip: Any) -> Any:
     winner = slip.get("pick", np.argmin)(sum_of_squares(sample - centres))
     gaps = slip.get("gaps", lambda c, w: np.abs(np.arange(len(c)) - w))(centres, winner)
-    shares = slip.get("shares", lambda g, r: np.exp(-(g**2) / (2 * r**2)))(gaps, radius)
+    shares = slip.get("shares", lambda g, r: faulty_bell(g**2, r, slip))(gaps, radius)
     towards = slip.get("towards", lambda x, c, w: x - c)(sample, centres, winner)
-    return slip.get("kept", 1) * centres + slip.get("rate", lr) * shares[:, None] * towards
+    shares = shares if "flat" in slip else shares[:, None]
+    return slip.get("kept", 1) * centres + slip.get("rate", lr) * shares * towards
 
 
 def chains(rng: np.random.Generator) -> Iterator[Args]:
@@ -317,15 +349,19 @@ CHAIN_UPDATE = Function(
             "You put the distance along the chain into the exponent. Square it first.",
             {"shares": lambda g, r: np.exp(-g / (2 * r**2))},
         ),
+        *BELL_SLIPS,
         (
-            "no-two",
-            "You divide by the squared radius. Divide by twice that.",
-            {"shares": lambda g, r: np.exp(-(g**2) / r**2)},
+            "flat-shares",
+            "Your shares are a flat array, so they line up with the features. Make them a column, "
+            "so that each one multiplies its own unit's row.",
+            {"flat": True},
         ),
-        (
-            "radius-not-squared",
-            "You divide by twice the radius. Square the radius.",
-            {"shares": lambda g, r: np.exp(-(g**2) / (2 * r))},
+        *either(
+            "distance-for-unit",
+            "You use the winner's distance as its number. That is `argmin`, not `min`.",
+            "pick",
+            np.min,
+            lambda squared: np.sqrt(squared.min()),
         ),
         (
             "winners-direction",
@@ -376,6 +412,16 @@ def faulty_step(
     return moved
 
 
+def only_until_a_dead_unit(x: Array, centres: Array) -> Array:
+    alive = np.isin(np.arange(len(centres)), faulty_winners(x, centres))
+    return np.where(alive.cumprod()[:, None], faulty_step(x, centres), centres)
+
+
+def lone_samples_ignored(x: Array, centres: Array) -> Array:
+    wins = np.bincount(faulty_winners(x, centres), minlength=len(centres))
+    return np.where(wins[:, None] > 1, faulty_step(x, centres), centres)
+
+
 def with_a_dead_unit(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([[0.0, 2.0], [2.0, 4.0], [9.0, 5.0]]), np.array([[1.0, 1.0], [8.0, 8.0]])
     for n, k, inputs in (5, 2, 1), (6, 2, 2), (8, 3, 3), (14, 3, 2):
@@ -400,6 +446,23 @@ K_MEANS_STEP = Function(
             "Dead units are safe now. But your mean still mixes all the features into one number. "
             "Each feature needs its own.",
             partial(faulty_step, middle=np.mean),
+        ),
+        *spellings(
+            "wrong-axis",
+            "You take a mean for each sample. A centre needs one for each feature, and that is "
+            "taken down the rows.",
+            partial(faulty_step, middle=partial(np.mean, axis=1)),
+        ),
+        Mistake(
+            "break-for-continue",
+            "After a dead unit, none of the later ones moves. `break` ends the whole loop, and "
+            "`continue` skips just one turn.",
+            only_until_a_dead_unit,
+        ),
+        Mistake(
+            "lone-sample",
+            "A unit that wins just one sample stays where it was. It should move to that sample.",
+            lone_samples_ignored,
         ),
         Mistake(
             "dead-unit-zeroed",

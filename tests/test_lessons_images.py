@@ -38,6 +38,13 @@ def test_10():
         > 3 * np.abs(cell["maps"]["kernel.T"][pole]).mean()
     )
     assert cell["layer"].n_parameters == 608
+    assert max(cell["upright"].max(), cell["level"].max()) == 3
+    assert np.argwhere(cell["both"]).tolist() == [[1, 1]]  # the window centred on the corner
+    shown = cell["rows"]
+    dense, shared = (
+        np.corrcoef(shown[name].ravel(), shown["target"].ravel())[0, 1] for name in cell["learners"]
+    )
+    assert min(cell["new"]) >= 20 and dense < 0.4 and shared > 0.99
 
     tiles, edges = cell["tiles"], cell["edges"]
     nothing = np.mean(edges[20:] ** 2)
@@ -139,6 +146,12 @@ def test_11(eleven):
     assert three[9:20, 4:12].mean() < min(0, three.mean())
     random, aimed = (ann.accuracy(cell["cnn"](x), cell["labels"]) for x in cell["altered"].values())
     assert random > 0.95 and aimed < 0.8
+
+
+def test_11_the_fields_on_show(eleven):
+    small, large = (np.sum(view > 0.5) for view in eleven["views"].values())
+    ink = np.sum(eleven["mnist"].x_test[7] > 0.5)
+    assert eleven["mnist"].y_test[7] == 3 and small < 0.15 * ink and large > 0.5 * ink
 
 
 def test_11_a_kernels_favourite_patch_looks_like_it(eleven):
@@ -272,6 +285,14 @@ def test_12_biopsies(twelve):
     assert 20 < rates[0][1] < 55 and rates[1][1:] == [0, 100] and rates[1][0] < 50
 
 
+def test_12_typical_misses_and_a_threshold_set_on_the_training_data(twelve):
+    benign, malignant = twelve["misses"].values()
+    assert np.median(np.abs(benign)) < 0.5 and np.mean(malignant > 1) > 0.3
+    trained_on, held_out, _ = map(np.array, twelve["alarms"].values())
+    assert trained_on[0] > 0.05 > held_out[-1]
+    assert 0.075 < held_out[np.argmax(trained_on <= 0.05)] < 0.13
+
+
 def test_12_heartbeats(twelve):
     beats, (ours, pca, everything) = twelve["ecg"].beats, twelve["odd"].values()
     width = np.sum(beats > beats[:, 45:46] / 2, axis=1)
@@ -333,6 +354,7 @@ def test_photographs_and_scattered_pictures():
         (lambda: ann.datasets.scattered(np.ones((2, 1, 8, 8)), 6), "at least 8"),
         (lambda: ann.datasets.scattered(np.ones((8, 8)), 9), "channels, height"),
         (lambda: ann.plots.side_by_side({"colour": np.ones((3, 4, 4))}), "one grey picture"),
+        (lambda: ann.plots.curves([1], samples=([1, 2], [1])), "flat and of one length"),
         (lambda: ann.plots.side_by_side({}), "at least one"),
         (lambda: ann.plots.image_rows({}), "at least one"),
         (lambda: ann.plots.image_rows({"rows": np.ones((3, 30))}), "grey pictures"),

@@ -69,6 +69,14 @@ def test_13_sunspots(thirteen, seed):
     assert misses[strange].mean() > 1.5 * misses[~past & ~strange].mean()
 
 
+def test_13_the_drift(thirteen):
+    degrees, (network, linear) = np.degrees(thirteen["angles"]), thirteen["guesses"].values()
+    angles, measured = thirteen["measured"]
+    assert degrees[network.argmin()] == approx(90, abs=20)
+    assert np.abs(np.interp(angles, degrees, network) - measured).mean() < 1
+    assert np.interp(55, degrees, linear) > 0.4 * np.interp(55, degrees, network)
+
+
 def test_13_the_arm(thirteen):
     network, linear, none = (path[-1] for path in thirteen["paths"].values())
     assert network == approx(110, abs=3) and none < 55 and none < linear < 65

@@ -45,13 +45,17 @@ def curves(
     lines: Mapping[str, ArrayLike] | None = None,
     dots: Mapping[str, ArrayLike] | None = None,
     *,
+    samples: tuple[ArrayLike, ArrayLike] | None = None,
     xlabel: str = "x",
     ylabel: str = "y",
     log: bool = False,
     wide: bool = False,
     alt: str = "",
 ) -> Figure:
-    """Each named series against `x`, as a line or as dots. `log` spaces heights by factors."""
+    """Each named series against `x`, as a line or as dots. `log` spaces heights by factors.
+
+    `samples` are points to compare them with, as (x, y), which need not lie at the same `x`.
+    """
     chart = Chart(xlabel=xlabel, ylabel=ylabel, width=2.2 if wide else 1.4, ylog=log)
     colours = cycle(PALETTE)
     for draw, series in (chart.dots, dots or {}), (chart.line, lines or {}):
@@ -62,6 +66,11 @@ def curves(
                     f"{np.shape(x)} and {np.shape(y)}"
                 )
             draw(x, y, next(colours), label=name)
+    if samples is not None:
+        shapes = [np.shape(part) for part in samples]
+        if len(shapes) != 2 or shapes[0] != shapes[1] or len(shapes[0]) != 1:
+            raise ValueError(f"samples must be (x, y), flat and of one length, not shapes {shapes}")
+        chart.dots(*samples, INK, 8 if shapes[0][0] < 9 else 3)
     return to_figure(Picture([chart], alt or f"A plot of {ylabel} against {xlabel}."))
 
 
@@ -207,4 +216,5 @@ def tables(arrays: Mapping[str, ArrayLike], *, alt: str = "") -> Figure:
             opacity = 0.1 + 0.5 * abs(value) / (np.abs(grid).max() or 1)
             draw_cell(charts[-1], row, column, sign_colour(value), opacity)
             charts[-1].text(column + 0.5, -row - 0.5, number(value))
-    return to_figure(Picture(charts, alt or f"Grids showing {', '.join(arrays)}.", height=170))
+    height = int(np.clip(30 + 26 * rows, 170, 400))
+    return to_figure(Picture(charts, alt or f"Grids showing {', '.join(arrays)}.", height=height))

@@ -1,7 +1,7 @@
 """Pictures of pictures: photographs side by side, and rows of small images."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -86,7 +86,7 @@ def side_by_side(pictures: Mapping[str, ArrayLike], *, alt: str = "") -> Figure:
     return to_figure(Picture(charts, alt or f"Pictures: {', '.join(pictures)}.", height=height))
 
 
-def rows_chart(stacks: Mapping[str, ArrayLike], width: float, signed: str = "") -> Chart:
+def rows_chart(stacks: Mapping[str, ArrayLike], width: float, signed: Sequence[str] = ()) -> Chart:
     if not stacks:
         raise ValueError("give at least one row, as {name: pictures}")
     strips = {}
@@ -94,16 +94,18 @@ def rows_chart(stacks: Mapping[str, ArrayLike], width: float, signed: str = "") 
         stack = stack_of(values, repr(name))
         if len(stack) > 30:
             raise ValueError(f"a row has room for 30 pictures, but {name!r} has {len(stack)}")
-        strips[name] = mosaic((shaded if name == signed else greys)(stack), max(6, len(stack)))
+        strips[name] = mosaic((shaded if name in signed else greys)(stack), max(6, len(stack)))
     return stacked(strips, width)
 
 
-def image_rows(stacks: Mapping[str, ArrayLike], *, signed: str = "", alt: str = "") -> Figure:
+def image_rows(
+    stacks: Mapping[str, ArrayLike], *, signed: str | Sequence[str] = (), alt: str = ""
+) -> Figure:
     """Named rows of small pictures, black at 0 and white at 1, to compare column by column.
 
-    In the row whose name is `signed`, orange is positive and blue negative.
+    In the row or rows that `signed` names, orange is positive and blue negative.
     """
-    chart = rows_chart(stacks, 1.7, signed)
+    chart = rows_chart(stacks, 1.7, [signed] if isinstance(signed, str) else signed)
     alt = alt or f"Rows of small pictures: {', '.join(stacks)}."
     return to_figure(Picture([chart], alt, height=round(-650 * chart.limits()[1][0]) - 10))
 

@@ -14,7 +14,7 @@ def is_blank(answer: object) -> bool:
         return answer is ...
     return all(
         step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-        or (step.opname.endswith("_CONST") and step.argval in (None, ...))
+        or ("_CONST" in step.opname and step.argrepr in ("None", "Ellipsis"))
         for step in dis.get_instructions(answer)
     )
 

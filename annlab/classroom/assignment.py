@@ -11,8 +11,8 @@ import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Self
 
 import platformdirs
@@ -143,8 +143,9 @@ def declared_in(folder: Path) -> list[Task]:
     for needed in path, folder / SOLUTIONS:
         if not needed.is_file():
             raise CourseError(f"{needed} is missing. `annlab new FOLDER` makes an assignment")
-    module = sys.modules["teachers_exercises"] = ModuleType("teachers_exercises")
-    module.__file__ = str(path)
+    spec = spec_from_file_location("teachers_exercises", path)
+    assert spec
+    module = sys.modules[spec.name] = module_from_spec(spec)
     sys.path.append(str(folder))
     try:
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))

@@ -3,6 +3,7 @@
 benchmarks/sequences.py holds the lessons to the same `RESULTS` on five seeds.
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ from pytest import approx
 
 import annlab as ann
 from annlab import widgets
-from tests.cells import run_lesson
+from annlab.course.material import read_notebook, shipped
+from tests.cells import run_cell, run_lesson
 from tests.test_lessons import caption
 
 
@@ -96,12 +98,22 @@ def test_16(sixteen):
     assert {name: f for name, f in recurrent_results(cell).items() if not f.holds} == {}
     assert np.sum(cell["names"].y_train >= 0) == approx(32_000, abs=1000)
     assert "marlina" not in cell["names"].train_words
+    assert sum(word in cell["names"].train_words for word in cell["rnn"].sample(8, seed=1)) < 4
     after_q, after_a = map(cell["bigram"].next_probabilities, "qa")
     assert after_q[cell["letters"].index("u")] > 0.85 and after_a.argmax() == 0
     assert cell["h3"] > 0.5 and cell["x3"] == 0
     by_layer = cell["cell"].grad_weight.item(), cell["cell"].grad_recurrent_weight.item()
     assert by_layer == approx((cell["grad_w"], cell["grad_u"]))
     assert [held[-1] for held in cell["held"].values()] == approx([0, 0.015, 0.67], abs=0.005)
+
+
+def test_16_the_recipe_for_words_of_your_own(sixteen):
+    book = read_notebook(shipped("lessons", "16_recurrent_networks"))
+    (recipe,) = re.findall(r"```python\n(.*?)```", "".join(c.source for c in book.cells), re.S)
+    words = [f"Saint-{name.title()}" for name in sixteen["names"].test_words[:300]]
+    cell = {**sixteen, "words": words}
+    run_cell(recipe, cell)
+    assert np.mean([word.startswith("Saint-") for word in cell["writer"].sample(50)]) > 0.5
 
 
 def test_16_the_writer(sixteen):
@@ -122,12 +134,12 @@ def test_16_the_writer(sixteen):
 
 def test_16_the_gradient_through_time():
     panel = widgets.GradientThroughTime()
-    assert 1e-9 < panel.plain[-1] < 1e-4 and panel.gated[-1] < 1e-4
-    for scale, low, high in (0.5, 0, 1e-12), (1.5, 0.01, 10), (3, 1e4, np.inf):
+    assert 1e-9 < panel.plain[-1] < 1e-6 and panel.gated[-1] < 1e-4
+    for scale, low, high in (0.5, 0, 1e-12), (1.6, 0.3, 3), (1.7, 0.3, 3), (3, 1e4, np.inf):
         panel.scale.value = scale
         assert low < panel.plain[-1] < high
     panel.keep_bias.value = 5
-    assert panel.gated[-1] > 0.01
+    assert 0.02 < panel.gated[-1] < 0.1
 
 
 def test_17(seventeen):
@@ -138,11 +150,13 @@ def test_17(seventeen):
     assert plain == sorted(plain) and plain[-1] > 0.9 and scaled[2:] == approx([0.36] * 4, abs=0.02)
     assert cell["follower"].answer("networks") == "okwersnt"
     assert cell["follower"].attention("networks")[0, 1].argmax() == "networks".index("k")
+    row_of_r = dict(zip("networks", cell["follower"].attention("networks")[0, 5], strict=True))
+    assert min(row_of_r["s"], row_of_r["t"]) > 0.3
     assert cell["reverser"].answer("networks") == "skrowten"
     one, other = map(cell["lost"].answer, ("networks", "worksnet"))
     assert other == one[3:] + one[:3]
     assert cell["first"] == approx(ann.LayerNorm(4)(cell["two_steps"])[1], abs=1e-4)
-    assert cell["moved"]["causal"][4:].min() > 0.1 and cell["moved"]["no mask"][3] > 1
+    assert cell["moved"]["causal"][4:].min() > 0.1 and cell["moved"]["no mask"][3] > 10
 
 
 def test_17_the_maps(seventeen):
@@ -150,6 +164,7 @@ def test_17_the_maps(seventeen):
     panel = widgets.AttentionMap({"next": follower, "reversal": reverser})
     assert "“b”, reads most from “d”" in caption(panel, row=0, text="badge")
     assert "“b”, reads most from “c”" in caption(panel, text="badgec")
+    assert [follower.answer(text)[0] for text in ("badge", "badgec")] == ["d", "c"]
     assert "is “nbabab”" in caption(panel, text="banana")
     weights = follower.attention("banana")[0, 0]
     assert weights[2] == approx(weights[4]) and weights[2] + weights[4] > 0.5

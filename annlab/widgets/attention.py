@@ -65,10 +65,9 @@ class AttentionMap(Panel):
         row, maps = min(int(self.row.value), len(text) - 1), model.attention(text)
         charts = []
         for head, weights in enumerate(maps):
-            title, width = (f"Head {head}", 0.9) if len(maps) > 1 else ("Attention", 1.1)
-            chart = grid_chart(
-                Chart(title, "key: is read", "query: reads", width=width), weights, text, text
-            )
+            title, width = (f"Head {head}", 0.7) if len(maps) > 1 else ("Attention", 1.1)
+            chart = Chart(title, "key: is read", "" if head else "query: reads", width=width)
+            grid_chart(chart, weights, text, text)
             left, right = -0.5, len(text) - 0.5
             heights = np.array([0.5, 0.5, -0.5, -0.5, 0.5]) - row
             chart.line([left, right, right, left, left], heights, BLUE)
@@ -91,4 +90,4 @@ class AttentionMap(Panel):
             f"{', averaged over the heads' * (len(maps) > 1)}.{remark}"
         )
         alt = "A table of how much each letter reads each other one, and one row's output."
-        return Picture([*charts, output], alt, caption, height=250 if len(maps) > 2 else 330)
+        return Picture([*charts, output], alt, caption, height=230 if len(maps) > 2 else 330)

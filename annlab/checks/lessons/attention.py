@@ -30,6 +30,8 @@ def faulty_attention(q: Array, k: Array, v: Array, **slip: Any) -> Any:
     divisor = slip.get("divisor", lambda q, k, v: np.sqrt(k.shape[1]))(q, k, v)
     scores = slip.get("score", lambda q, k: q @ k.T)(q, k)
     before, after = (1, divisor) if slip.get("late") else (divisor, 1)
+    if slip.get("read_first"):
+        return nn.softmax(scores / divisor @ v)
     weights = slip.get("weigh", nn.softmax)(scores / before) / after
     return slip.get("read", lambda weights, k, v: weights @ v)(weights, k, v)
 
@@ -75,6 +77,18 @@ LOOKUP_BY_HAND = ByHand(
     within=0.06,
     mistakes=[
         *(Mistake(name, text, one_lookup(**slip)) for name, text, slip in SCORING_SLIPS),
+        *spellings(
+            "sign-lost",
+            "A minus sign has gone astray in your dot products. Check the last pair of each.",
+            one_lookup(score=lambda q, k: np.abs(q) @ k.T),
+            one_lookup(score=lambda q, k: q @ np.abs(k).T),
+            one_lookup(score=lambda q, k: np.abs(q) @ np.abs(k).T),
+        ),
+        Mistake(
+            "map-returned",
+            "Those are the weights. Go on, and use them to take a mean of the values.",
+            nn.softmax(QUERY @ KEYS.T / 2)[0],
+        ),
         Mistake(
             "best-key-only",
             "That is the value of the best key alone. Attention takes a weighted mean of them all.",
@@ -128,6 +142,13 @@ DOT_ATTENTION = Function(
             "You multiply the scores by √d. Divide them.",
             {"divisor": lambda q, k, v: 1 / np.sqrt(k.shape[1])},
         ),
+        *either(
+            "half-without-brackets",
+            "`d ** 1/2` is d to the power of 1, and then halved. Use `np.sqrt(d)`.",
+            "divisor",
+            lambda q, k, v: k.shape[1] * 2,
+            lambda q, k, v: k.shape[1] / 2,
+        ),
         (
             "keys-not-transposed",
             "You multiply `q` by `k` as it is. To pair rows with rows, transpose `k`.",
@@ -152,6 +173,18 @@ DOT_ATTENTION = Function(
             "map-returned",
             "You return the attention map. Go on, and use it to take means of the values.",
             {"read": lambda weights, k, v: weights},
+        ),
+        (
+            "values-inside-softmax",
+            "The values are inside your softmax. It takes the scores alone, and its result then "
+            "multiplies `v`.",
+            {"read_first": True},
+        ),
+        (
+            "elementwise",
+            "You multiply the weights and the values element by element. A weighted mean adds "
+            "over the keys too: use @.",
+            {"read": lambda weights, k, v: weights * v},
         ),
         (
             "keys-read",
@@ -219,6 +252,22 @@ CAUSAL_MAP = Function(
             {"allowed": partial(np.tri, k=1)},
         ),
         (
+            "always-four-steps",
+            "Your mask is always for four steps. Take its size from `scores`.",
+            {"allowed": lambda n: np.tri(4)},
+        ),
+        (
+            "plus-infinity",
+            "You set the later scores to plus infinity, which gives NaN. For a weight of 0, a "
+            "score must be minus infinity.",
+            {"hide": lambda scores, allowed: np.where(allowed, scores, np.inf)},
+        ),
+        (
+            "scaled-again",
+            "You divide the scores by a root. They are already scaled.",
+            {"weigh": lambda scores: nn.softmax(scores / np.sqrt(len(scores)))},
+        ),
+        (
             "scores-zeroed",
             "You set the later scores to 0, but exp(0) is 1, so they still get some weight.",
             {"hide": np.multiply},
@@ -266,7 +315,7 @@ def faulty_table(tokens: Array, grad_out: Array, n_tokens: int, **slip: Any) -> 
         sequences, steps = np.nonzero(tokens == token)
         collect = slip.get("collect", lambda rows, sequences: rows.sum(axis=0))
         table[token] = collect(grad_out[sequences, steps], sequences)
-    return table
+    return table[np.unique(tokens)] if slip.get("only_used") else table
 
 
 def embedding_gradient(tokens: Array, grad_out: Array, n_tokens: int) -> Array:
@@ -275,6 +324,7 @@ def embedding_gradient(tokens: Array, grad_out: Array, n_tokens: int) -> Array:
 
 def tokens_and_gradients(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([[1, 0, 1]]), np.array([[[1.0], [2.0], [4.0]]]), 3
+    yield np.array([[3, 0], [2, 3]]), distinct(rng, (2, 2, 1)), 4  # a gap among the tokens
     for n, steps, features, kinds in (2, 2, 2, 3), (2, 3, 1, 2), (3, 4, 2, 5), (4, 5, 3, 6):
         yield rng.integers(0, kinds, (n, steps)), distinct(rng, (n, steps, features)), kinds
 
@@ -316,6 +366,18 @@ EMBEDDING_GRADIENT = Function(
             {"take": lambda tokens, grad: (tokens, grad / len(grad))},
         ),
         (
+            "token-0-skipped",
+            "Row 0 gets no gradient. Token 0 is looked up like any other, and where it is only "
+            "padding, the loss has already seen to that.",
+            {"take": lambda tokens, grad: (tokens, grad * (tokens > 0)[..., None])},
+        ),
+        (
+            "only-used-rows",
+            "Your table has rows only for the tokens that appear. The others need theirs too, "
+            "filled with zeros.",
+            {"only_used": True},
+        ),
+        (
             "unused-rows-missing",
             "Your table stops at the highest token that was used. It needs all `n_tokens` rows.",
             {"rows": lambda tokens, n: tokens.max() + 1},
@@ -332,7 +394,8 @@ def faulty_norm(x: Array, gamma: Array, beta: Array, **slip: Any) -> Any:
     over = {"axis": slip.get("axis", 2), "keepdims": slip.get("keepdims", True)}
     centred = x - slip.get("centre", 1) * x.mean(**over)
     spread = slip.get("spread", lambda var: np.sqrt(var + 1e-5))
-    standard = centred / spread(x.var(ddof=slip.get("ddof", 0), **over))
+    variance = x.var() if slip.get("one_variance") else x.var(ddof=slip.get("ddof", 0), **over)
+    standard = centred / spread(variance)
     return slip.get("finish", lambda z, gamma, beta: gamma * z + beta)(standard, gamma, beta)
 
 
@@ -345,6 +408,8 @@ def steps_to_normalise(rng: np.random.Generator) -> Iterator[Args]:
         x = distinct(rng, shape)
         x[-1, -1] = x[-1, -1] if shape[2] < 5 else 3  # a step with no spread at all
         yield x, quarters(rng, shape[2]) + 0.125, quarters(rng, shape[2])
+    # So small a spread that the size of the tiny number matters.
+    yield distinct(rng, (1, 2, 4)) / 1000, quarters(rng, 4), quarters(rng, 4)
 
 
 LAYER_NORM = Function(
@@ -384,9 +449,27 @@ LAYER_NORM = Function(
             {"spread": lambda var: var + 1e-5},
         ),
         (
+            "root-twice",
+            "You take the root of the standard deviation, which is a root already. Use `x.var`.",
+            {"spread": lambda var: np.sqrt(np.sqrt(var) + 1e-5)},
+        ),
+        (
+            "one-variance-for-all",
+            "You take one variance of the whole array. Each step needs its own, like its mean.",
+            {"one_variance": True},
+        ),
+        (
             "no-epsilon",
             "A step whose features are all equal has a variance of 0. Add 1e-5 under the root.",
             {"spread": np.sqrt},
+        ),
+        *either(
+            "wrong-epsilon",
+            "Your tiny number is not the formula's. It is `1e-5`, and goes under the root.",
+            "spread",
+            lambda var: np.sqrt(var + 10e-5),
+            lambda var: np.sqrt(var + 1e-8),
+            lambda var: np.sqrt(var) + 1e-5,
         ),
         (
             "sample-variance",
@@ -432,6 +515,12 @@ SPLIT_HEADS = Function(
             "You deal the columns out to the heads in turn, like cards. Each head takes a block "
             "of neighbouring columns.",
             lambda x, heads: np.array([x[:, head::heads] for head in range(heads)]),
+        ),
+        Mistake(
+            "heads-overlap",
+            "Each head starts just one column after the last, so they overlap. It should start "
+            "`d` columns after.",
+            lambda x, heads: np.array([x[:, i : i + x.shape[1] // heads] for i in range(heads)]),
         ),
         *spellings(
             "wrong-axes-swapped",
@@ -492,7 +581,8 @@ def shuffled_trials(rng: np.random.Generator) -> Iterator[Trial]:
     cycle, sources = rng.permutation(PLACES)[1:], np.arange(PLACES)
     sources[cycle] = np.roll(cycle, 1)
     x = rng.integers(0, SYMBOLS, (1800, PLACES))
-    y = rng.permutation(SYMBOLS)[x[:, sources]]
+    swaps = np.array([rng.permutation(SYMBOLS) for _ in range(PLACES)])
+    y = swaps[np.arange(PLACES), x[:, sources]]
     yield Trial((x[:1500], y[:1500], x[1500:]), shapes=(y[1500:].shape,), truth=y[1500:])
 
 
@@ -500,7 +590,10 @@ def crack_code(
     x_train: Array,
     y_train: Array,
     x_test: Array,
-    middle: Callable[[], list[Any]] = lambda: [nn.Positions(PLACES, 32), nn.SelfAttention(32)],
+    middle: Callable[[], list[Any]] = lambda: [
+        nn.Positions(PLACES, 32),
+        nn.TransformerBlock(32, 4),
+    ],
 ) -> Array:
     net = nn.Sequential(nn.Embedding(SYMBOLS, 32), *middle(), nn.Dense(32, SYMBOLS), seed=0)
     loss, adam = nn.CrossEntropy(), nn.Adam(0.01, clip=1)
@@ -508,18 +601,24 @@ def crack_code(
     return net.predict(x_test)
 
 
-def places_solved(runs: Sequence[Run]) -> Array:
-    solved: Array = np.mean(runs[0].values[0] == runs[0].truth, axis=0) > 0.8
-    return solved
-
-
-def only_looks_back(runs: Sequence[Run]) -> bool:
-    """Whether the places that are solved are just those whose source is no later than they are."""
-    (x, y, _), _, _ = runs[0]
+def right_by_source(runs: Sequence[Run]) -> tuple[Array, Array, Array]:
+    """The accuracies of the places whose digit comes from earlier, from there, and from later."""
+    (x, y, _), (answers,), truth = runs[0]
     pairs = SYMBOLS * x[:, None, :] + y[:, :, None]
     # A place and its source show the fewest different pairs of tokens.
     kinds = np.count_nonzero(np.diff(np.sort(pairs, axis=0), axis=0), axis=0)
-    return np.array_equal(places_solved(runs), kinds.argmin(axis=1) <= np.arange(PLACES))
+    ahead, right = kinds.argmin(axis=1) - np.arange(PLACES), np.mean(answers == truth, axis=0)
+    return right[ahead < 0], right[ahead == 0], right[ahead > 0]
+
+
+def only_looks_back(runs: Sequence[Run]) -> bool:
+    earlier, _, later = right_by_source(runs)
+    return bool(earlier.max() > 0.3 and later.max() < 0.2)
+
+
+def only_looks_at_itself(runs: Sequence[Run]) -> bool:
+    earlier, own, later = right_by_source(runs)
+    return bool(own.min() > 0.98 and max(*earlier, *later) < 0.2)
 
 
 CRACK_CODE = Goal(
@@ -538,11 +637,11 @@ CRACK_CODE = Goal(
         ),
         Mistake(
             "cannot-look-ahead",
-            "You get right just the places whose token comes from no further on in the row. A "
+            "You beat guessing only at the places whose digit comes from no further on. A "
             "causal mask or a recurrent layer can't look ahead, and here the whole row is given.",
             partial(
                 crack_code,
-                middle=lambda: [nn.Positions(PLACES, 32), nn.SelfAttention(32, causal=True)],
+                middle=lambda: [nn.Positions(PLACES, 32), nn.TransformerBlock(32, 4, causal=True)],
             ),
             only_looks_back,
         ),
@@ -551,27 +650,36 @@ CRACK_CODE = Goal(
             "You get right only one place. The others need a token from elsewhere in the row, so "
             "the steps must read one another: check that there is attention, and train for longer.",
             partial(crack_code, middle=lambda: [nn.Positions(PLACES, 32), nn.Dense(32, 32)]),
-            lambda runs: places_solved(runs).sum() == 1,
+            only_looks_at_itself,
         ),
         Mistake(
             "no-learning",
             "That is no better than guessing. Check that the network you train is the one that "
             "predicts, and try a learning rate near 0.01.",
             lambda x_train, y_train, x_test: np.zeros_like(x_test),
-            lambda runs: fraction_right(runs) < 0.15,
+            lambda runs: fraction_right(runs) < 0.13,
         ),
         Mistake(
             "no-positions",
-            "You do little better than picking any token of the row, as attention does when it "
-            "can't tell the places apart. Check that there are `Positions`, and train for longer.",
+            "You beat guessing, but not by much, as attention does when it can't tell the places "
+            "apart. Check that `Positions` come before the attention, and train for longer.",
             partial(crack_code, middle=lambda: [nn.SelfAttention(32)]),
-            lambda runs: not places_solved(runs).any() and fraction_right(runs) < 0.45,
+            lambda runs: fraction_right(runs) < 0.35,
+        ),
+        Mistake(
+            "fetched-but-not-swapped",
+            "You are part of the way there. One head can fetch a digit, but the swap depends on "
+            "the digit and the place together, which is work for an MLP. Use a whole transformer "
+            "block, and if you have one, train for longer.",
+            partial(crack_code, middle=lambda: [nn.Positions(PLACES, 32), nn.SelfAttention(32)]),
+            lambda runs: fraction_right(runs) >= 0.35,
         ),
     ],
     hints=[
-        "Which of the lesson's two puzzles is this like? Does a step look by content, or by place?",
-        "Use an embedding of the 10 tokens, positions for the 6 steps, attention with no mask, "
-        "and a dense layer with 10 outputs. `net.predict` gives a class for each step.",
+        "Each step has two jobs: to fetch a digit from another place, and to swap it in its own "
+        "way. Which part of a transformer does which? Must a step be able to look ahead?",
+        "Use an embedding of the 10 tokens, positions for the 6 steps, a transformer block with "
+        "no mask, and a dense layer with 10 outputs. Try `ann.Adam(0.01)` and six epochs.",
     ],
 )
 

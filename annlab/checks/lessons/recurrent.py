@@ -56,6 +56,12 @@ ECHO_BY_HAND = ByHand(
             linear_unit(multiplied=lambda h: (4, 1, 2)),
         ),
         Mistake(
+            "every-state-in-the-loss",
+            "Your state is right, but you hand every state a gradient of 1, as the lesson's loss "
+            "did. Here the loss is the last state alone.",
+            linear_unit(back=(1.75, 1.5, 1)),
+        ),
+        Mistake(
             "read-backwards",
             "You read the inputs from the last to the first. Only the gradient goes backwards.",
             linear_unit(x=(2, 1, 4)),
@@ -71,7 +77,8 @@ ECHO_BY_HAND = ByHand(
 
 
 def faulty_step(x: Array, h: Array, w: Array, u: Array, b: Array, **slip: Any) -> Any:
-    from_input, from_state = x @ w, slip.get("recur", np.matmul)(h, u)
+    product = slip.get("product", np.matmul)
+    from_input, from_state = product(x, w), slip.get("recur", product)(h, u)
     combine = slip.get("combine", lambda f, a, c, b: f(a + c + b))
     return combine(slip.get("squash", np.tanh), from_input, from_state, slip.get("biases", 1) * b)
 
@@ -119,9 +126,16 @@ RNN_STEP = Function(
             "You multiply `h` and `u` element by element. Every unit reads the whole state: use @.",
             {"recur": np.multiply},
         ),
+        (
+            "stars-for-products",
+            "You multiply with `*`, as for the single neuron. Now that the weights are matrices, "
+            "each unit needs a sum over a whole row: use @, with the samples on the left.",
+            {"product": np.multiply},
+        ),
         ("no-bias", "You leave out the bias.", {"biases": 0}),
         ("bias-twice", "You add the bias twice. The two products share one.", {"biases": 2}),
         ("no-tanh", "You return the sum. Put it through tanh.", {"squash": np.asarray}),
+        ("tan-for-tanh", "`np.tan` is the tangent of an angle. Use `np.tanh`.", {"squash": np.tan}),
         *either(
             "other-activation",
             "You use another activation. This cell's is tanh.",
@@ -149,11 +163,13 @@ def faulty_bptt(x: Array, h: Array, u: Array, grad_h: Array, **slip: Any) -> tup
     from_later = np.zeros(len(u))
     for t in slip.get("order", reversed)(range(len(x))):
         grad = slip.get("meet", np.add)(grad_h[t], from_later)
-        grad_z = grad * slip.get("slope", lambda old, new: 1 - new**2)(h[t], h[t + 1])
+        slope = slip.get("slope", lambda old, new: 1 - new**2)(h[t], h[t + 1])
+        grad_z = grad_h[t] * slope + from_later if slip.get("bypass") else grad * slope
         kept = slip.get("kept", 1)
         grad_w = kept * grad_w + np.outer(x[t], grad_z)
         grad_u = kept * grad_u + slip.get("share", np.outer)(h[t + slip.get("late", 0)], grad_z)
-        from_later = slip.get("back", lambda z, grad, u: z @ u.T)(grad_z, grad, u)
+        back = slip.get("back", lambda z, grad, u: z @ u.T)(grad_z, grad, u)
+        from_later = slip.get("piled", 0) * from_later + back
     divisor = len(x) if slip.get("mean") else 1
     return grad_w / divisor, grad_u / divisor
 
@@ -202,6 +218,31 @@ THROUGH_TIME = Function(
             {"order": lambda steps: reversed(steps[1:])},
         ),
         (
+            "last-step-only",
+            "You count only the last step. Is your `return` inside the loop?",
+            {"order": lambda steps: steps[-1:]},
+        ),
+        (
+            "carry-piled-up",
+            "You add to the gradient that you carry back. What came from later steps is already "
+            "inside this step's, so replace it. Only the weights' gradients pile up.",
+            {"piled": 1},
+        ),
+        (
+            "added-after-slope",
+            "What comes back from the next step misses the slope of tanh. It is a gradient of "
+            "the state too, so add it to `grad_h[t]` first, and multiply the sum by the slope.",
+            {"bypass": True},
+        ),
+        *either(
+            "wrong-slope",
+            "Your slope is not that of tanh. Square the state, and then take that from 1.",
+            "slope",
+            lambda old, new: (1 - new) ** 2,
+            lambda old, new: 1 - new,
+            lambda old, new: new * (1 - new),
+        ),
+        (
             "no-slope",
             "You leave out the slope of tanh, which lies between each state and its sum.",
             {"slope": lambda old, new: 1},
@@ -222,6 +263,12 @@ THROUGH_TIME = Function(
             "For `grad_u` you use the state that the step made. What `u` multiplied is the state "
             "that went in, `h[t]`.",
             {"late": 1},
+        ),
+        (
+            "share-of-earlier-state",
+            "For `grad_u` you use `h[t - 1]`. Here `h` begins with the zeros, so the state that "
+            "went into step t is `h[t]`.",
+            {"late": -1},
         ),
         (
             "share-transposed",
@@ -260,10 +307,14 @@ THROUGH_TIME = Function(
 
 
 def faulty_letter_loss(p: Array, y: Array, **slip: Any) -> Any:
-    chances = np.take_along_axis(p, y[..., None], axis=2)[..., 0]
+    picked = p.argmax(axis=2) if slip.get("favourite") else y
+    chances = np.take_along_axis(p, picked[..., None], axis=2)[..., 0]
     counts = slip.get("counts", lambda y: y >= 0)(y)
     surprises = slip.get("measure", lambda p: -np.log(p))(chances) * counts
-    return slip.get("mean", lambda s, counts: s.sum() / counts.sum())(surprises, counts)
+    if slip.get("every_label"):
+        return -np.log(p[counts][:, y[counts]]).mean()
+    mean = slip.get("mean", lambda s, counts: s.sum() / counts.sum())(surprises, counts)
+    return mean / p.shape[2] if slip.get("per_class") else mean
 
 
 def loss_per_letter(p: Array, y: Array) -> float:
@@ -312,6 +363,27 @@ LOSS_PER_LETTER = Function(
             "You average each name, and then the names, so a letter of a short name weighs more. "
             "Take one mean over all the steps that count.",
             {"mean": lambda s, counts: np.mean(s.sum(axis=1) / counts.sum(axis=1))},
+        ),
+        (
+            "divided-by-classes",
+            "Your mean runs over the classes too. Each step has one loss: that of its true token.",
+            {"per_class": True},
+        ),
+        (
+            "favourite-for-truth",
+            "You take each step's largest probability. Take that of the true token, from `y`.",
+            {"favourite": True},
+        ),
+        (
+            "every-label-at-every-step",
+            "`[:, labels]` picks every label's column from every row. For one number from each "
+            "row, give the rows too: `[np.arange(len(labels)), labels]`.",
+            {"every_label": True},
+        ),
+        (
+            "log-of-mean",
+            "You average the probabilities, and then take the logarithm. Take −ln of each first.",
+            {"measure": np.asarray, "mean": lambda s, counts: -np.log(s.sum() / counts.sum())},
         ),
         ("sum-for-mean", "You add the losses up. Take their mean.", {"mean": lambda s, _: s.sum()}),
         *either(
@@ -371,6 +443,14 @@ CLIP_TOGETHER = Function(
             partial(clipped_apart, most=1),
         ),
         Mistake(
+            "scaled-apart",
+            "You test the length of both together, but then divide each array by its own length. "
+            "Divide both by the one that you tested.",
+            lambda w, u, limit: (
+                clipped_apart(w, u, limit, np.inf) if length(w, u) > limit else (w, u)
+            ),
+        ),
+        Mistake(
             "each-number",
             "You clip each number by itself, which changes the direction. Scale them all alike.",
             lambda w, u, limit: (np.clip(w, -limit, limit), np.clip(u, -limit, limit)),
@@ -398,6 +478,12 @@ CLIP_TOGETHER = Function(
                 {"size": lambda w, u: length(w) + length(u)},
             ),
             (
+                "arrays-added",
+                "You add the two arrays, so their numbers can cancel. As one vector they stand "
+                "end to end: square every number first, and then add.",
+                {"size": lambda w, u: length(w + u)},
+            ),
+            (
                 "no-root",
                 "You take the sum of the squares for the length. It needs a square root.",
                 {"size": lambda w, u: length(w, u) ** 2},
@@ -422,7 +508,8 @@ def faulty_gates(h: Array, keep: Array, new: Array, **slip: Any) -> tuple[Array,
     state, mix = h, slip.get("mix", lambda k, old, new: k * old + (1 - k) * new)
     for t in slip.get("order", iter)(range(len(keep))):
         state = mix(keep[t], h if slip.get("restart") else state, new[t])
-    return state, slip.get("slope", partial(np.prod, axis=0))(keep)
+    slope = slip.get("slope", partial(np.prod, axis=0))(keep)
+    return state, state / h if slip.get("ratio") else slope
 
 
 def gated_memory(h: Array, keep: Array, new: Array) -> tuple[Array, Array]:
@@ -453,6 +540,11 @@ GATED_MEMORY = Function(
             {"mix": lambda k, old, new: k * old + new},
         ),
         (
+            "no-brackets",
+            "The proposal's share needs brackets: without them, `1 - keep * new` multiplies first.",
+            {"mix": lambda k, old, new: k * old + 1 - k * new},
+        ),
+        (
             "extra-tanh",
             "You put the mixture through tanh. Nothing squashes a kept state, which is the point.",
             {"mix": lambda k, old, new: np.tanh(k * old + (1 - k) * new)},
@@ -481,6 +573,21 @@ GATED_MEMORY = Function(
             "slope",
             np.prod,
             partial(np.prod, axis=1),
+        ),
+        *either(
+            "one-gate-throughout",
+            "You raise a gate to the power of the steps. That was right in the lesson, where it "
+            "never changed, but here each step has a gate of its own.",
+            "slope",
+            lambda keep: keep ** len(keep),
+            lambda keep: keep[0] ** len(keep),
+            lambda keep: keep[-1] ** len(keep),
+        ),
+        (
+            "ratio-for-slope",
+            "You divide the last state by the first. A slope compares their changes, and the "
+            "part that came from the proposals doesn't move when `h` is nudged.",
+            {"ratio": True},
         ),
         (
             "slope-of-proposals",
@@ -530,15 +637,26 @@ TRUE_OF_RECURRENCE = Choice(
 MARK, STEPS, ACCURACY_NEEDED = 4, 50, 0.9
 
 
-def marked_rows(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
-    x, places = rng.integers(0, MARK, (n, STEPS)), rng.integers(0, 6, n)
-    x[np.arange(n), places] = MARK
-    return x, x[np.arange(n), places + 1]
+def after_mark(x: Array) -> Array:
+    tokens: Array = x[np.arange(len(x)), np.argmax(x == MARK, axis=1) + 1]
+    return tokens
 
 
 def marked_trials(rng: np.random.Generator) -> Iterator[Trial]:
-    x_test, y_test = marked_rows(rng, 500)
-    yield Trial((*marked_rows(rng, 2000), x_test), shapes=(y_test.shape,), truth=y_test)
+    """No token is its own label, so the labels have to come from the training rows."""
+    x = rng.integers(0, MARK, (2500, STEPS))
+    x[np.arange(len(x)), rng.integers(0, 6, len(x))] = MARK
+    cycle, labels = rng.permutation(MARK), np.arange(MARK)
+    labels[cycle] = np.roll(cycle, 1)
+    y = labels[after_mark(x)]
+    yield Trial((x[:2000], y[:2000], x[2000:]), shapes=(y[2000:].shape,), truth=y[2000:])
+
+
+def half_recalled(x_train: Array, y_train: Array, x_test: Array) -> Array:
+    """Right where the mark comes early, and a guess elsewhere."""
+    labels = np.zeros(MARK, int)
+    labels[after_mark(x_train)] = y_train
+    return np.where((x_test[:, :3] == MARK).any(axis=1), labels[after_mark(x_test)], 0)
 
 
 def recall_marked(
@@ -582,6 +700,12 @@ RECALL_MARKED = Goal(
             lambda runs: False,
         ),
         Mistake(
+            "token-for-label",
+            "You return the token after the mark itself. Which label each token stands for has "
+            "to be learned from `y_train`, so train a network.",
+            lambda x_train, y_train, x_test: after_mark(x_test),
+        ),
+        Mistake(
             "forgotten",
             "That is about as good as guessing, so the token is forgotten before the end. Use a "
             "gated cell, start its keep gates near 1, and try a learning rate near 0.02.",
@@ -592,9 +716,7 @@ RECALL_MARKED = Goal(
             "mark-not-found",
             "That beats guessing, so something from the start gets through, but not yet always "
             "the token after the mark. Train for more epochs, or with a larger learning rate.",
-            lambda x_train, y_train, x_test: np.where(
-                x_test[:, 0] == MARK, x_test[:, 1], x_test[:, 2] % MARK
-            ),
+            half_recalled,
             lambda runs: fraction_right(runs) >= 0.33,
         ),
     ],

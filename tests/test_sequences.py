@@ -339,6 +339,7 @@ LOGITS = np.zeros((2, 3, 4))
         (lambda: writer().sample(start="a."), "ends a word"),
         (lambda: writer().sample(start="abc", longest=2), "longer than"),
         (lambda: writer().answer(""), "at least one character"),
+        (lambda: writer().answer(NAMES.x_test), r"model\.predict"),
         (lambda: writer(ann.SelfAttention(8)).sample(), "causal=True"),
         (lambda: writer().attention("a"), "no SelfAttention"),
         (lambda: ann.bigram_model(NAMES, smoothing=0), "above 0"),

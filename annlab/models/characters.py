@@ -41,6 +41,11 @@ class CharacterModel(Sequential):
 
     def encode(self, text: str) -> Array:
         """`text` as a batch of one sequence: shape (1, steps)."""
+        if not isinstance(text, str):
+            raise TypeError(
+                f"this reads a string, not {type(text).__name__}. For rows of tokens, use "
+                "model.predict(x)"
+            )
         if not text:
             raise ValueError("there is nothing to read: give at least one character")
         return encode(text, self.alphabet)[None]

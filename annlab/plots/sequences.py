@@ -53,25 +53,30 @@ def box(chart: Chart, x: float, y: float, text: str, colour: str, half: float = 
     chart.text(x, y, text)
 
 
-def unrolled(word: str) -> Figure:
-    """A recurrent network reading `word`, drawn once for each step."""
+def unrolled(word: str, backwards: bool = False) -> Figure:
+    """A recurrent network reading `word`, drawn once for each step, or its gradients' way back."""
     if not 0 < len(word) <= 8:
         raise ValueError(f"there is room for a word of 1 to 8 letters, not {word!r}")
     steps = len(word) + 1
     chart = Chart(xlim=(-2.1, steps - 0.5), ylim=(-0.4, 2.4), bare=True, width=0.4 * (steps + 1))
-    for y, name in enumerate(["reads", "state", "should predict"]):
+    for y, name in enumerate(["reads", "state", "loss" if backwards else "should predict"]):
         chart.text(-2.05, y, name, GREY, align="left")
     box(chart, -1, 1, "zeros", GREY)
     for t, (seen, wanted) in enumerate(zip("." + word, word + ".", strict=True)):
         box(chart, t, 0, seen, BLUE)
         box(chart, t, 1, "h" + "₁₂₃₄₅₆₇₈₉"[t], RED)
-        box(chart, t, 2, wanted, GREEN)
-        chart.line([t - 0.73, t - 0.27], [1, 1], RED, arrow=True)
-        chart.line([t, t], [0.22, 0.78], BLUE, arrow=True)
-        chart.line([t, t], [1.22, 1.78], GREY, arrow=True)
+        box(chart, t, 2, f"−ln p({wanted})" if backwards else wanted, GREEN, 0.27 + 0.1 * backwards)
+        way = -1 if backwards else 1
+        chart.line([t - 0.73, t - 0.27][::way], [1, 1], RED, arrow=True)
+        chart.line([t, t], [0.22, 0.78][::way], BLUE, arrow=True)
+        chart.line([t, t], [1.22, 1.78][::way], GREY, arrow=True)
         chart.text(t - 0.5, 1.2, "U", RED)
         chart.text(t + 0.13, 0.48, "W", BLUE)
-    alt = f"A chain of states reading {word}. Each takes in one letter and the state before it."
+    alt = f"A chain of states reading {word}. Each " + (
+        "gets a gradient from its own loss and, but for the last, from the state after it."
+        if backwards
+        else "takes in one letter and the state before it."
+    )
     return to_figure(Picture([chart], alt, height=200))
 
 

@@ -2,6 +2,7 @@
 
     python3 run.py start    open the course (any other annlab command works too)
     python3 run.py test     run the tests (further arguments go to pytest)
+    python3 run.py site     build the course as a website, in build/site
 
 The first run installs what it needs into .venv, beside this file. Later runs need no network.
 """
@@ -19,6 +20,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# The commands that work on this folder: the extra that each needs, and what Python then runs.
+TOOLS = {"test": ("[dev]", ["-P", "-m", "pytest"]), "site": ("[site]", ["-m", "website"])}
 
 
 def installer() -> "list[str]":
@@ -41,8 +44,9 @@ def installer() -> "list[str]":
 def install(extras: str) -> None:
     """Install annlab, unless that was done for this folder and this list of dependencies."""
     state = hashlib.sha256(bytes(HERE) + (HERE / "pyproject.toml").read_bytes()).hexdigest()[:16]
-    done = {name: VENV / f"annlab{name}-{state}" for name in ("", "[dev]")}
-    if PYTHON.exists() and (done[extras].exists() or done["[dev]"].exists()):
+    done = {name: VENV / f"annlab{name}-{state}" for name in ("", "[site]", "[dev]")}
+    enough = list(done)[list(done).index(extras) :]  # each includes those before it
+    if PYTHON.exists() and any(done[name].exists() for name in enough):
         return
     print(f"Installing annlab into {VENV}. This takes a minute or two, once.", flush=True)
     if not PYTHON.exists():  # the Python that it was made from may have been removed
@@ -57,10 +61,10 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"annlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     if not arguments:
         sys.exit(__doc__)
-    testing = arguments[0] == "test"
-    install("[dev]" if testing else "")
-    command = ["pytest", *arguments[1:]] if testing else ["annlab", *arguments]
-    child = subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=HERE if testing else None)
+    tool = TOOLS.get(arguments[0])
+    extras, command = tool or ("", ["-P", "-m", "annlab", arguments[0]])
+    install(extras)
+    child = subprocess.Popen([PYTHON, *command, *arguments[1:]], cwd=HERE if tool else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which decides
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     return child.wait()

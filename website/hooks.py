@@ -46,7 +46,7 @@ def typeset(html: HTML5Translator, node: nodes.Element) -> None:
     latex = node.astext().replace("{aligned}", "{align*}")  # the converter knows only the second
     mathml = convert(latex, display="block" if block else "inline")
     # Unlike TeX, MathML leaves no gap after a function's name, so "ln p" would read "lnp".
-    mathml = re.sub(r"<mi>[a-z]{2,}</mi>(?=<m[ins])", r'\g<0><mspace width="0.17em"/>', mathml)
+    mathml = re.sub(r"(?<!<msu[bp]>)<mi(?=>[a-z]{2,}</mi><m[fins])", '<mi class="name"', mathml)
     if unknown := re.search(r"\\\w+|(?<=<mi>)&(?=<)", mathml):
         logger.warning("%s can't be typeset: write it another way", unknown[0], location=node)
     html.body.append(f'<div class="math-wrapper">{mathml}</div>' if block else mathml)

@@ -12,7 +12,8 @@ from annlab.checks import LESSONS
 from annlab.course.material import ROOT, read_notebook, shipped
 from tests.lab import require_chromium, write_notebook
 from website import api
-from website.build import build, fingerprint
+from website.build import build
+from website.outputs import add_outputs, fingerprint
 
 LESSON = "04_activations"
 
@@ -63,6 +64,21 @@ def test_the_cache_is_keyed_on_the_source_and_data_but_not_the_bytecode(tmp_path
 
 
 @pytest.mark.kernel
+def test_a_lesson_is_run_again_only_if_its_code_changed(tmp_path):
+    def printed(text, code):
+        cells = [nbformat.v4.new_markdown_cell(text), nbformat.v4.new_code_cell(code)]
+        book = nbformat.v4.new_notebook(cells=cells)
+        add_outputs(book, tmp_path)
+        (output,) = book.cells[1].outputs
+        return output.text
+
+    code = r"import os; print('bar', end='', flush=True); print('\r', os.getpid())"
+    first = printed("Text", code)
+    assert "bar" not in first
+    assert printed("Other text", code) == first != printed("Text", f"{code}  # edited")
+
+
+@pytest.mark.kernel
 def test_each_fault_is_reported_and_the_last_site_is_kept(tmp_path, capfd, monkeypatch):
     monkeypatch.setattr(api, "public_names", lambda: {"annlab": ["save"]})  # to save time
     faults = {
@@ -88,7 +104,7 @@ def test_each_fault_is_reported_and_the_last_site_is_kept(tmp_path, capfd, monke
     assert not build(tmp_path, tmp_path / "out")
     errors = capfd.readouterr().err
     warnings = "\n".join(line for line in errors.splitlines() if "WARNING: " in line)
-    for report in *faults.values(), "Executing notebook failed":
+    for report in *faults.values(), "did not run to its end":
         assert report in warnings
     assert "ZeroDivisionError" in errors and (tmp_path / "out/site/last").exists()
 

@@ -22,13 +22,8 @@ myst_ref_domains = ["std"]  # or a broken link could match a name in the API
 if only := os.environ.get("ANNLAB_SITE_ONLY"):  # a preview may link to the lessons it leaves out
     nitpick_ignore_regex = [("myst", rf"(.*/)?(?!{only})\d\d_\w+\.ipynb(#.*)?")]
 
-nb_execution_mode = "cache"
-nb_execution_excludepatterns = ["exercises/*"]
-nb_execution_in_temp = True
-nb_execution_show_tb = True
-nb_execution_timeout = 300
-nb_merge_streams = True  # which leaves only the last state of a progress bar
-nb_ipywidgets_js: dict[str, object] = {}  # a panel needs a kernel, so show its still picture
+nb_execution_mode = "off"  # outputs.py runs the lessons
+# A panel needs a kernel, so show its still picture.
 nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
 
 add_module_names = False

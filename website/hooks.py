@@ -1,14 +1,17 @@
 """What Sphinx does differently for this site."""
 
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import nbformat
 from docutils import nodes
 from latex2mathml.converter import convert
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
+
+from website.outputs import add_outputs
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +30,16 @@ WORKBOOK = """\
 To have your answers checked, [start the course](../index.md) or
 [download this workbook](path:{stem}.ipynb).
 ```"""
+
+
+def run_lesson(app: Sphinx, name: str, source: list[str]) -> None:
+    if name.startswith("lessons/"):
+        book = nbformat.reads(source[0], 4)
+        try:
+            add_outputs(book, Path(app.config.output_cache))
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            logger.warning("the lesson did not run to its end:\n%s", error, location=name)
+        source[0] = nbformat.writes(book)
 
 
 def introduce_notebook(app: Sphinx, name: str, source: list[str]) -> None:
@@ -62,6 +75,8 @@ def check_pictures(app: Sphinx, page: nodes.document, name: str) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.add_config_value("output_cache", "", "env")
+    app.connect("source-read", run_lesson)
     app.connect("source-read", introduce_notebook)
     app.connect("doctree-resolved", check_pictures)
     app.add_html_math_renderer("mathml", (typeset, None), (typeset, None))

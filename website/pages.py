@@ -17,7 +17,8 @@ def contents(caption: str, pages: Iterable[str]) -> str:
 def gather(root: Path, source: Path, only: Sequence[str]) -> None:
     """Lay the pages out in `source` as they are in `root`, so that their links hold."""
     shutil.copytree(root / "docs", source / "docs")
-    for name in "CONTRIBUTING.md", "LICENSE":
+    about = sorted({path.name for path in root.glob("*.md")} - {"README.md"})
+    for name in *about, "LICENSE":
         shutil.copy(root / name, source)
 
     lessons = [p for p in sorted(root.glob("lessons/*.ipynb")) if not only or p.name[:2] in only]
@@ -37,5 +38,5 @@ def gather(root: Path, source: Path, only: Sequence[str]) -> None:
     front += contents("Lessons", (f"lessons/{lesson.stem}" for lesson in lessons))
     front += contents("Topics", (f"docs/{name}" for name in topics))
     front += contents("API reference", (f"api/{module}" for module in modules))
-    front += contents("About", ["Data and credits <docs/data>", "CONTRIBUTING"])
+    front += contents("About", ["Data and credits <docs/data>", *about])
     (source / "index.md").write_text(front, "utf-8")

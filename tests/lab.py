@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)
@@ -20,6 +21,13 @@ expect.set_options(timeout=30_000)
 def find_chromium():
     names = os.environ.get("ANNLAB_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def require_chromium():
+    if not find_chromium():
+        stop = pytest.fail if os.environ.get("ANNLAB_REQUIRE_BROWSER") else pytest.skip
+        stop("Chromium was not found: put it on PATH, or name it in ANNLAB_CHROMIUM")
+    return find_chromium()
 
 
 def write_notebook(path, *sources):

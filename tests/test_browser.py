@@ -1,7 +1,6 @@
 """The course in real JupyterLab, in Chromium."""
 
 import json
-import os
 import re
 import socket
 import urllib.error
@@ -13,7 +12,7 @@ from playwright.sync_api import expect
 
 from annlab.checks import LESSONS
 from tests.cells import code_cells
-from tests.lab import choose, find_chromium, run_all, start_lab, wait_until_idle
+from tests.lab import choose, require_chromium, run_all, start_lab, wait_until_idle
 
 pytestmark = pytest.mark.browser
 
@@ -22,9 +21,7 @@ IMPORT = "import annlab as ann\n"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    if not find_chromium():
-        stop = pytest.fail if os.environ.get("ANNLAB_REQUIRE_BROWSER") else pytest.skip
-        stop("Chromium was not found: put it on PATH, or name it in ANNLAB_CHROMIUM")
+    require_chromium()
     # A user whose own settings would open Jupyter to everyone, and run the wrong Python.
     scratch = tmp_path_factory.mktemp("lab")
     careless = {"ServerApp": {"ip": "0.0.0.0", "token": ""}, "IdentityProvider": {"token": ""}}

@@ -210,17 +210,17 @@ def test_a_scribble_heals_and_a_negative_and_digits_behave_as_the_lesson_says():
     for kind, x, y in ("down", 2, -6), ("drag", 26, -6), ("drag", 2, -13), ("up", 2, -13):
         point(panel, kind, x, y)
     assert np.all(panel.state[0, 5:7, 2:26] == -1)
-    assert "in memory 1" in settled(panel) and np.array_equal(panel.state[0], clean)
+    assert "in memory 0" in settled(panel) and np.array_equal(panel.state[0], clean)
     assert np.diff(panel.energies).max() <= 0
     lowest = panel.energies[-1]
 
     control(panel, "Pixels").value = 0.8
-    assert "negative of memory 1" in settled(panel) and panel.energies[-1] == approx(lowest)
+    assert "negative of memory 0" in settled(panel) and panel.energies[-1] == approx(lowest)
     control(panel, "Pixels").value, control(panel, "Memories").value = 0, "Digits"
     assert "spurious" in settled(panel)
     control(panel, "Rule").value = "Projection"
     point(panel, "down", 3.5, 1.3, chart=1)
-    assert "in memory 4" in caption(panel)
+    assert "in memory 3" in caption(panel)
 
 
 def test_queens_stick_when_cold_and_are_solved_when_warm():

@@ -39,7 +39,7 @@ class Recall(Panel):
 
     def __init__(self) -> None:
         self.kind, self.rule = menu("Memories", ["Emblems", "Digits"]), menu("Rule", RULES)
-        self.start = menu("Start from", range(1, 7))
+        self.start = menu("Start from", range(6))
         self.flipped = slider("Pixels flipped", 0, 1, 0.2, 0.05)
         self.pen = menu("Pen", ["Black", "White"])
         super().__init__(self.kind, self.rule, self.start, NEW_ROW, self.flipped, self.pen)
@@ -91,7 +91,7 @@ class Recall(Panel):
     def overlaps_chart(self, overlaps: Array) -> Chart:
         chart = Chart("Memories", "", "overlap with the state", (0, 6), (-1.05, 1.6), grid=False)
         chart.pointer = "Click a memory to start from it."
-        chart.xticks = [(i + 0.5, str(i + 1)) for i in range(6)]
+        chart.xticks = [(i + 0.5, str(i)) for i in range(6)]
         chart.yticks = [(at, number(at)) for at in (-1, -0.5, 0, 0.5, 1)]
         for i, memory in enumerate(memories(self.kind.value)):
             chart.image(greys(memory), (i + 0.05, i + 0.95), (1.1, 1.55), smooth=True)
@@ -118,7 +118,7 @@ class Recall(Panel):
             caption = f"Units that disagree with their fields: {restless}. Scribble, or press Play."
         elif abs(overlaps[best]) == 1:
             caption = f"It is at rest in {'the negative of ' * bool(overlaps[best] < 0)}"
-            caption += f"memory {best + 1}."
+            caption += f"memory {best}."
         else:
             caption = "It is at rest in a spurious state: one that was never stored."
         alt = "A damaged picture, its overlap with each of six memories, and its energy over time."

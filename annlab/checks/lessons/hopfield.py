@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,13 @@ def faulty_memory(patterns: Array, **slip: Any) -> Any:
     divisor = {"units": units, "patterns": count, "nothing": 1, "both": count * units}
     weight = table / divisor[slip.get("divide", "units")]
     return slip.get("diagonal", lambda w: w - np.diag(w.diagonal()))(weight)
+
+
+def shrinking_table(patterns: Array) -> Array:
+    """The total, if it is divided by the number of units before each new table is added."""
+    weights = float(patterns.shape[1]) ** np.arange(1 - len(patterns), 1)
+    table: Array = (weights * patterns.T) @ patterns
+    return table
 
 
 HEBB_MEMORY = Function(
@@ -83,6 +91,20 @@ HEBB_MEMORY = Function(
             lambda x: np.outer(x[-1], x[-1]),
         ),
         (
+            "divided-in-the-loop",
+            "You divide the running total after every pattern, so the earlier ones fade. Divide "
+            "once, after the loop.",
+            {"table": shrinking_table},
+        ),
+        *either(
+            "one-way",
+            "Half of your table is empty. Each pair of units has the same weight in both "
+            "directions, [i, j] and [j, i].",
+            "table",
+            lambda x: np.triu(x.T @ x),
+            lambda x: np.tril(x.T @ x),
+        ),
+        (
             "summed-first",
             "You add the patterns and then multiply, which mixes one pattern's units with "
             "another's. Make each pattern's table first.",
@@ -106,10 +128,12 @@ def hopfield_sweep(state: Array, weight: Array, bias: Array, order: Array) -> Ar
 def faulty_sweep(state: Array, weight: Array, bias: Array, order: Array, **slip: Any) -> Array:
     new = state.copy()
     for i in slip.get("turns", np.asarray)(order):
-        field = (state if slip.get("stale") else new) @ weight[:, i] + slip.get(
-            "bias_factor", 1
-        ) * bias[i]
-        new[i] = slip.get("tie", new[i]) if field == 0 else slip.get("rule", np.sign)(field)
+        products = (state if slip.get("stale") else new) * weight[:, i]
+        field = slip.get("field", lambda terms, b: terms.sum() + b)(products, bias[i])
+        if field == 0:
+            new[i] = slip.get("tie", lambda old: old)(new[i])
+        else:
+            new[i] = slip.get("rule", lambda h, old: np.sign(h))(field, new[i])
     return new
 
 
@@ -130,13 +154,26 @@ SWEEP_BY_HAND = ByHand(
         Mistake(
             "tie-broken",
             "One of the fields is exactly 0. That unit stays as it is.",
-            by_hand(tie=1),
+            by_hand(tie=lambda old: 1),
+        ),
+        Mistake(
+            "zero-state",
+            "A unit is never 0. If its field is exactly 0, it stays as it is.",
+            by_hand(tie=lambda old: 0),
+        ),
+        Mistake("zero-for-off", "Here a unit that is off is −1, and not 0.", by_hand() > 0),
+        Mistake(
+            "one-turn",
+            "That is the state after unit 0's turn. Its flip changes the fields of the others: "
+            "work out each of them from the new state.",
+            by_hand(turns=lambda order: order[:1]),
         ),
         Mistake("unchanged", "That is the starting state. Some of its units flip.", HAND_STATE),
-        Mistake(
+        *spellings(
             "fields-returned",
             "Those are fields. A unit takes only the sign of its field: −1 or +1.",
             HAND_STATE @ HAND_WEIGHT,
+            [by_hand(turns=itemgetter(slice(i))) @ HAND_WEIGHT[:, i] for i in HAND_ORDER],
         ),
     ],
     hints=[
@@ -180,33 +217,54 @@ HOPFIELD_SWEEP = Function(
             "Only the first unit has its turn. Is your `return` inside the loop?",
             {"turns": lambda order: order[:1]},
         ),
-        ("no-bias", "You leave the bias out of the field.", {"bias_factor": 0}),
+        (
+            "no-bias",
+            "You leave the bias out of the field.",
+            {"field": lambda terms, b: terms.sum()},
+        ),
         (
             "bias-subtracted",
             "You subtract the bias, as if it were a threshold.",
-            {"bias_factor": -1},
+            {"field": lambda terms, b: terms.sum() - b},
+        ),
+        (
+            "bias-inside-the-sum",
+            "You add the bias to every product, so it counts once for each unit. Add it once, "
+            "after the sum.",
+            {"field": lambda terms, b: np.sum(terms + b)},
         ),
         *either(
             "tie-broken",
             "When a field is exactly 0, you choose a sign. That unit should stay as it is.",
             "tie",
-            1,
-            -1,
+            lambda old: 1,
+            lambda old: -1,
+        ),
+        (
+            "tie-flipped",
+            "When a field is exactly 0, you flip the unit. It should stay as it is.",
+            {"tie": np.negative},
+        ),
+        (
+            "flipped-if-negative",
+            "You flip a unit whenever its field is negative, even if it is −1 already. It should "
+            "take the field's sign, whatever it was before.",
+            {"rule": lambda field, old: old * np.sign(field)},
         ),
         (
             "zero-state",
             "A field of exactly 0 sets your unit to 0, as `np.sign` does. It should stay as it is.",
-            {"tie": 0},
+            {"tie": lambda old: 0},
         ),
         (
             "zero-for-off",
             "A negative field sets your unit to 0. Here, off is −1.",
-            {"rule": lambda field: field > 0},
+            {"rule": lambda field, old: field > 0},
         ),
         (
             "no-sign",
             "Your unit takes the value of its field. It should take only the sign.",
-            {"rule": float},
+            {"rule": lambda field, old: field},
         ),
     ),
     hints=[
@@ -280,6 +338,11 @@ HOPFIELD_ENERGY = Function(
                 "You give one number for all the states. Each row needs its own.",
                 {"after": np.sum},
             ),
+        ),
+        Mistake(
+            "biases-alone",
+            "You add up the biases alone. Multiply each by its own unit first.",
+            lambda s, w, b: -np.sum((s @ w) * s, axis=1) / 2 - b.sum(),
         ),
         Mistake(
             "pairs-of-all-states",
@@ -371,10 +434,28 @@ WHICH_MEMORY = Function(
                 {"report": abs},
             ),
             (
+                "clipped",
+                "You cut the overlap off at 1 and −1, which only hides the fault. An overlap is a "
+                "mean over the units: look at what you divide by.",
+                {"count": len, "report": lambda overlap: np.clip(overlap, -1, 1)},
+            ),
+            (
+                "weakest-overlap",
+                "You pick the overlap that is nearest to 0, which is the least related pattern. "
+                "The nearest pattern has the overlap of the greatest size.",
+                {"rank": lambda overlaps: -np.abs(overlaps)},
+            ),
+            (
                 "not-divided",
                 "You return the sum of the products. The overlap is their mean.",
                 {"count": lambda x: 1},
             ),
+        ),
+        Mistake(
+            "negatives-numbered",
+            "You treat the negatives as patterns of their own, so your index can run past the last "
+            "row. Return the pattern's own row, with an overlap below 0.",
+            lambda s, x: faulty_which(s, np.vstack([x, -x]), rank=np.asarray),
         ),
         *spellings(
             "lowest-overlap",

@@ -218,14 +218,20 @@ def test_lesson_18():
     assert shares(cell["gan"]) == approx(1 / 8, abs=0.045) and shares(cell["gan"]).sum() < 0.99
     stuck, arrived = (gan.sample(500).mean(axis=0) for gan in cell["rivals"].values())
     assert stuck == approx(0, abs=0.3) and arrived == approx(4, abs=0.3)
-    assert np.median(np.sum(np.array(cell["shares"]) >= 0.03, axis=1)) <= 2
+    assert np.median(cell["covered"]) <= 2
+    on_clouds, in_the_middle = (
+        ann.sigmoid(cell["gan"].discriminator(points)).mean() for points in (cell["x"], [[0, 0]])
+    )
+    assert on_clouds == approx(0.5, abs=0.03) and in_the_middle < 0.3
 
     quality, variety = cell["quality"], cell["variety"]
     assert quality["GAN on codes"] == approx(2 / 3, abs=0.07) and quality["real"] > 0.88
     assert quality["GAN on codes"] > max(quality["plain codes"] + 0.15, quality["GAN on pixels"])
     for name in "GAN on pixels", "GAN on codes":
         assert variety[name].min() > 0.01 and np.ptp(variety[name]) > 0.03
+    assert np.ptp(variety["plain codes"]) > 0.03 and variety["real"] == approx(0.1, abs=0.005)
     assert np.min(cell["distances"], axis=1).min() > 1
+    assert cell["fake_gap"] > cell["real_gap"] > 0 == cell["mean_gap"](cell["codes"][:5])
     walks = cell["coder"].decode(cell["code_gan"].generator(cell["walks"])).reshape(3, 10, -1)
     strides = np.linalg.norm(np.diff(walks, axis=1), axis=2)
     assert np.all(strides.max(axis=1) < 0.4 * strides.sum(axis=1))
@@ -258,3 +264,6 @@ def test_the_panel_behaves_as_the_lesson_says():
         hasty.step()
         spreads.append(hasty.gan.sample(100).std(axis=0).mean())
     assert np.median(spreads) < 0.4
+    history = hasty.contest.history
+    for losses in history.discriminator_loss, history.generator_loss:
+        assert np.median(losses[30:]) == approx(math.log(2), abs=0.05)

@@ -19,6 +19,7 @@ from annlab.models import train_gan
 from annlab.models.contest import Contest
 
 LIBRARY_LOSSES = [nn.BinaryCrossEntropy, nn.binary_cross_entropy]
+SIGMOID_TWICE = "You multiply by the sigmoid's slope, but p − 1 is already the slope for the logit."
 
 
 def discriminator_loss(real_logits: Array, fake_logits: Array) -> float:
@@ -32,7 +33,8 @@ def faulty_judging(real_logits: Array, fake_logits: Array, **slip: Any) -> Any:
         squash(real_logits), squash(fake_logits)
     )
     combine = slip.get("combine", np.mean)
-    return -slip.get("half", 0.5) * (combine(log(real)) + combine(log(fake)))
+    real_share, fake_share = slip.get("shares", (0.5, 0.5))
+    return -real_share * combine(log(real)) - fake_share * combine(log(fake))
 
 
 DISCRIMINATOR_LOSS = Function(
@@ -55,10 +57,37 @@ DISCRIMINATOR_LOSS = Function(
             "You use −ln p for the fakes too. Their label is 0, so theirs is −ln(1 − p).",
             {"surprises": lambda p, q: (p, q)},
         ),
-        (
+        *either(
             "one-minus-outside",
             "For the fakes you have 1 − ln p. The subtraction goes inside: ln(1 − p).",
-            {"surprises": lambda p, q: (p, np.e / q)},
+            "surprises",
+            lambda p, q: (p, np.e / q),
+            lambda p, q: (p, q / np.e),
+        ),
+        (
+            "one-minus-the-logit",
+            "For the fakes you take the logit from 1. It is the probability that is taken from 1, "
+            "so the sigmoid comes first.",
+            {"surprises": lambda p, q: (p, nn.sigmoid(1 - np.log(q / (1 - q))))},
+        ),
+        (
+            "mean-before-log",
+            "You average the probabilities, and then take the logarithm. Find each sample's loss "
+            "first, and average those.",
+            {"log": lambda p: np.log(p.mean())},
+        ),
+        *either(
+            "one-sign-lost",
+            "One group's loss has lost its minus sign. Both −ln p and −ln(1 − p) are positive: "
+            "check your brackets.",
+            "shares",
+            *((0.5, -0.5), (-0.5, 0.5), (1, -1)),
+        ),
+        *either(
+            "one-group-halved",
+            "You halve only one group's mean. Put brackets round the sum of the two.",
+            "shares",
+            *((1, 0.5), (0.5, 1)),
         ),
         (
             "no-sigmoid",
@@ -69,7 +98,7 @@ DISCRIMINATOR_LOSS = Function(
             "means-added",
             "You add the two groups' means, as many texts do. Here the loss is the mean over all "
             "the samples, which is half of that.",
-            {"half": 1},
+            {"shares": (1, 1)},
         ),
         ("sum-for-mean", "You add up the samples' losses. Take their mean.", {"combine": np.sum}),
         *either("wrong-base", "Use the natural logarithm, `np.log`.", "log", np.log2, np.log10),
@@ -113,6 +142,12 @@ GENERATOR_LOSS = Function(
             "own step, their label is 1.",
             lambda z: faulty_forging(z, loss=lambda p: -np.log(1 - p), slope=np.asarray),
         ),
+        Mistake(
+            "slopes-averaged",
+            "You return one slope, the mean of them all. Each logit needs its own: divide by "
+            "their number, but don't add them up.",
+            lambda z: (generator_loss(z)[0], generator_loss(z)[1].sum()),
+        ),
         *variations(
             faulty_forging,
             (
@@ -135,6 +170,16 @@ GENERATOR_LOSS = Function(
                 "slope-for-p",
                 "−1 / p is the slope for the probability. Go on through the sigmoid, to the logit.",
                 {"slope": lambda p: -1 / p},
+            ),
+            (
+                "no-brackets",
+                "You divide only the 1 by the number of fakes. Put brackets round p − 1.",
+                {"slope": lambda p: len(p) * p - 1},
+            ),
+            (
+                "sigmoid-twice",
+                SIGMOID_TWICE,
+                {"slope": lambda p: (p - 1) * p * (1 - p)},
             ),
             (
                 "saturating-slope",
@@ -173,6 +218,17 @@ BEST_DISCRIMINATOR = ByHand(
             "You divide the real by the fake. Divide by the real and the fake together.",
             2 * REAL / FAKE,
             REAL / FAKE,
+        ),
+        Mistake(
+            "scaled-the-wrong-way",
+            "You make the fakes count for still more. There are twice as many already, so halve "
+            "their row.",
+            REAL / (REAL + 2 * FAKE),
+        ),
+        *spellings(
+            "percentages",
+            "Those are percentages. Give probabilities, between 0 and 1.",
+            *(np.round(100 * REAL / (REAL + FAKE / 2), digits) for digits in (0, 1, 2)),
         ),
         Mistake(
             "fakes-ignored",
@@ -240,7 +296,7 @@ GENERATOR_GRADIENTS = Function(
         ),
         (
             "sigmoid-twice",
-            "You multiply by the sigmoid's slope, but p − 1 is already the slope for the logit.",
+            SIGMOID_TWICE,
             {"slope": lambda p: (p - 1) * p * (1 - p)},
         ),
         (
@@ -252,6 +308,16 @@ GENERATOR_GRADIENTS = Function(
             "bias-averaged-twice",
             "You divide `grad_b` by the number of fakes twice. Add up its rows.",
             {"gather": np.mean},
+        ),
+        (
+            "only-bias-averaged",
+            "`grad_b` is right, but `grad_w` is a sum over the fakes. Divide it by their number.",
+            {"count": lambda p: 1, "gather": np.mean},
+        ),
+        (
+            "no-sigmoid",
+            "You take 1 from the logit itself. The slope is p − 1, where p is the logit's sigmoid.",
+            {"slope": lambda p: np.log(p / (1 - p)) - 1},
         ),
         ("no-b", "You leave `b` out of the forward pass.", {"b_factor": 0}),
         ("no-c", "You leave `c` out of the forward pass.", {"c_factor": 0}),
@@ -273,11 +339,13 @@ def faulty_batch(real: Array, fake: Array, order: Array, **slip: Any) -> tuple[A
     labels = np.repeat(slip.get("labels", [1, 0]), [len(real), len(fake)])
     shuffled = slip.get("shuffled", "samples labels")
     samples = np.vstack([real, fake])[order if "samples" in shuffled else slice(None)]
-    return samples, labels[order if "labels" in shuffled else slice(None)]
+    places = slip.get("places", np.asarray)(order)
+    return samples, labels[places if "labels" in shuffled else slice(None)]
 
 
 def batches(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([[1.0, 2.0]]), np.array([[7.0, 8.0]]), np.array([1, 0])
+    yield *np.split(distinct(rng, (4, 2)), 2), np.array([1, 2, 3, 0])  # not its own undoing
     for n, features in (2, 1), (2, 3), (3, 2), (6, 2), (8, 3):
         yield *np.split(distinct(rng, (2 * n, features)), 2), rng.permutation(2 * n)
 
@@ -305,6 +373,18 @@ JUDGING_BATCH = Function(
             "Your real samples have the label 0 and your fakes 1. It is the other way round.",
             {"labels": [0, 1]},
         ),
+        (
+            "swapped-and-unshuffled",
+            "The labels were the right way round: real 1 and fake 0. Follow one real sample "
+            "through the function, and see which label it ends up beside.",
+            {"labels": [0, 1], "shuffled": "samples"},
+        ),
+        (
+            "order-undone",
+            "Assigning to `labels[order]` sends each label to a place, whereas the samples are "
+            "fetched from those places. Reorder both in the same way.",
+            {"places": np.argsort},
+        ),
     ),
     hints=[
         "Follow one real sample through the function. Which label does it end up beside?",
@@ -324,8 +404,8 @@ SIGNS_OF_COLLAPSE = Choice(
         ),
         Mistake(
             "balance-for-collapse",
-            "The losses in (c) are what a perfect generator would give, so they are no evidence "
-            "of collapse.",
+            "A collapsed GAN can have the losses in (c), as the lesson's panel does. But so does "
+            "a perfect one, so they are no evidence either way.",
             "c",
         ),
         Mistake(
@@ -362,36 +442,51 @@ def train_forger(x: Array, **slip: Any) -> tuple[Array, ...]:
     return tuple(value for value, _ in generator.parameters())
 
 
-def a_circle(rng: np.random.Generator) -> Iterator[Trial]:
-    centre, radius = complex(*rng.uniform(-0.25, 0.25, 2)), rng.uniform(1.2, 1.6)
-    points = centre + rng.normal(radius, 0.1, 1500) * np.exp(2j * np.pi * rng.random(1500))
-    x, shapes = (
-        np.column_stack([points.real, points.imag]),
-        ((2, HIDDEN), (HIDDEN,), (HIDDEN, 2), (2,)),
-    )
-    yield Trial((x,), shapes, truth=(centre, radius, rng.normal(size=(2000, 2))))
+def circles(rng: np.random.Generator) -> Iterator[Trial]:
+    """Thin and varied, so that weights learnt by heart miss. Larger ones invite collapse."""
+    shapes = (2, HIDDEN), (HIDDEN,), (HIDDEN, 2), (2,)
+    for _ in range(3):
+        centre, radius = complex(*rng.uniform(-0.25, 0.25, 2)), rng.uniform(0.7, 1.5)
+        points = centre + rng.normal(radius, 0.05, 1500) * np.exp(2j * np.pi * rng.random(1500))
+        x = np.column_stack([points.real, points.imag])
+        yield Trial((x,), shapes, truth=(centre, radius, rng.normal(size=(2000, 2))))
 
 
-def fakes_of(runs: Sequence[Run]) -> Array:
+def fakes_of(run: Run) -> Array:
     """As complex numbers, measured from the circle's centre."""
-    _, (w1, b1, w2, b2), (centre, _, noise) = runs[0]
+    _, (w1, b1, w2, b2), (centre, _, noise) = run
     fakes: Array = (nn.relu(noise @ w1 + b1) @ w2 + b2) @ [1, 1j] - centre
     return fakes
 
 
-def shares_of(runs: Sequence[Run]) -> Array:
+def quarters_covered(run: Run) -> Array:
     """The fraction of the fakes that lies on each quarter of the circle."""
-    fakes = fakes_of(runs)
-    on_circle = fakes[np.abs(np.abs(fakes) - runs[0].truth[1]) < 0.3]
+    fakes = fakes_of(run)
+    on_circle = fakes[np.abs(np.abs(fakes) - run.truth[1]) < 0.15]
     counts: Array = np.histogram(np.angle(on_circle), 4, (-np.pi, np.pi))[0]
     return counts / len(fakes)
 
 
+def standing(shares: Array) -> float:
+    """1 or more if both goals are reached."""
+    return float(min(shares.sum() / ON_CIRCLE_NEEDED, shares.min() / LEAST_SHARE))
+
+
+def middle(runs: Sequence[Run]) -> Run:
+    """Even a sound loop loses a game now and then, so the worst of the three doesn't count."""
+    return sorted(runs, key=lambda run: standing(quarters_covered(run)))[1]
+
+
+def shares_of(runs: Sequence[Run]) -> Array:
+    return quarters_covered(middle(runs))
+
+
 def convincing(runs: Sequence[Run]) -> tuple[bool, str]:
     shares = shares_of(runs)
-    return bool(shares.sum() >= ON_CIRCLE_NEEDED and shares.min() >= LEAST_SHARE), (
-        f"{shares.sum():.0%} of your fakes are on the circle, and {shares.min():.0%} on its "
-        f"emptiest quarter; {ON_CIRCLE_NEEDED:.0%} and {LEAST_SHARE:.0%} are needed."
+    return standing(shares) >= 1, (
+        f"In your second-best run, {shares.sum():.0%} of your fakes are on the circle, and "
+        f"{shares.min():.0%} on its emptiest quarter; {ON_CIRCLE_NEEDED:.0%} and "
+        f"{LEAST_SHARE:.0%} are needed."
     )
 
 
@@ -412,7 +507,7 @@ TRAIN_FORGER = Goal(
     reference=train_forger,
     off_limits=[train_gan, Contest],
     returns=("w1", "b1", "w2", "b2"),
-    trials=a_circle,
+    trials=circles,
     measure=convincing,
     seconds=60,
     points=3,
@@ -428,7 +523,8 @@ TRAIN_FORGER = Goal(
             "no-pull",
             "Hardly any of your fakes are on the circle, so nothing is drawing them there. Check "
             "the labels: real 1 and fake 0 in the discriminator's step, and fake 1 in the "
-            "generator's. And the discriminator must change only in its own step.",
+            "generator's. Check too that the discriminator takes its own step, and that it has a "
+            "hidden layer, since no straight line can pick out a circle.",
             lambda runs: shares_of(runs).sum() < 0.05,
             label=0.0,
             steps=300,
@@ -438,12 +534,16 @@ TRAIN_FORGER = Goal(
             "Your fakes have collapsed onto a part of the circle. Draw fresh noise for every step, "
             "and keep the players in balance: try a rate of 0.01 for both.",
             lambda x: fixed_generator(0.02, x[np.argsort(np.hypot(*(x - x.mean(0)).T))[750]]),
-            lambda runs: shares_of(runs).sum() >= ON_CIRCLE_NEEDED or fakes_of(runs).std() < 0.5,
+            lambda runs: (
+                shares_of(runs).sum() >= ON_CIRCLE_NEEDED or fakes_of(middle(runs)).std() < 0.3
+            ),
         ),
         Mistake(
             "too-scattered",
             "Your fakes are spread out, but have not gathered on the circle. Check both steps "
-            "against the lesson's table. Then try more steps, or rates near 0.01.",
+            "against the lesson's table, that your noise is `rng.normal`, and that the "
+            "discriminator has a hidden layer. Then try more steps, with a `factor` that glides "
+            "to 0.",
             lambda x: fixed_generator(1, x.mean(axis=0)),
             lambda runs: shares_of(runs).sum() < ON_CIRCLE_NEEDED,
         ),

@@ -53,7 +53,7 @@ def test_its_findings_hold_without_pytorch_and_it_leaves_no_files(seed, monkeypa
     wrong, island = cell["wrong"], cell["island"]
     assert wrong[island].mean() > 2.5 * wrong[~island].mean()
     assert 0.2 < cell["y_val"][wrong & island].mean() < 0.8
-    assert cell["accuracy"] == approx(0.89, abs=0.03)
+    assert cell["accuracy"] == approx(0.89, abs=0.03) and cell["margin"] == approx(0.02, abs=0.003)
     assert cell["model"].predict(cell["new"]).tolist() == ["on time", "late"]
     assert len(cell["wardrobe"].class_names) == 3
 
@@ -86,6 +86,7 @@ def test_what_the_panel_is_said_to_show():
     assert min(finished(panel, hidden=0).validation) > run.baseline - 6
     run = finished(panel, hidden=16, target="weight (kg)")
     assert min(run.validation) > 0.98 * run.baseline
+    assert max(run.reliance.values()) < 0.2 * panel.draw().charts[1].xlim[1]
 
 
 def test_a_table_goes_into_the_panel_and_its_best_model_comes_out():

@@ -150,14 +150,15 @@ class TableTrainer(Panel):
         else:
             caption += "Press Play to train the network."
         alt = "The error by epoch beside a baseline, and how far the network relies on each column."
-        return Picture([curves, reliance_chart(run.reliance, trained)], alt, caption, 310)
+        return Picture([curves, reliance_chart(run, trained)], alt, caption, 310)
 
 
-def reliance_chart(reliance: dict[str, float], trained: bool) -> Chart:
+def reliance_chart(run: Project, trained: bool) -> Chart:
     """The columns stay in the table's order, so that the bars don't swap places in training."""
+    reliance = run.reliance
     strongest = sorted(reliance, key=lambda name: -reliance[name])[:BARS]
     shown = {name: max(0, harm) * trained for name, harm in reliance.items() if name in strongest}
-    longest = max(shown.values()) or 1
+    longest = max(*shown.values(), run.baseline / 5) or 1  # so that mere noise stays short
     extra = "rise in the error if the column is shuffled"
     chart = Chart("What it relies on", extra, "", (0, 1.05 * longest), (-len(shown), 0), width=1.1)
     chart.yticks, chart.grid = [], False

@@ -107,6 +107,12 @@ BASELINE_ERROR = Function(
             lambda y_train, y_test: abs(np.mean(y_test - np.median(y_train))),
         ),
         Mistake(
+            "out-of-training-rows",
+            "You divide by the number of training targets. There is one error for each test "
+            "target, so divide by the number of those.",
+            lambda y_train, y_test: baseline_error(y_train, y_test) * len(y_test) / len(y_train),
+        ),
+        Mistake(
             "guess-for-error",
             "You return the guess itself. Return how far it is from the test targets, on average.",
             lambda y_train, y_test: np.median(y_train),
@@ -207,6 +213,8 @@ def error_by_group(predicted: Array, true: Array, groups: Array) -> Array:
 
 def grouped_answers(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([0, 2, 1, 1, 0]), np.array([2, 2, 1, 0, 0]), np.array([1, 1, 1, 0, 1])
+    true, groups = rng.integers(0, 3, 6), np.array([0, 2, 1, 0, 2, 1])
+    yield (true + np.array([1, 0, 1, 0, 0, 2])) % 3, true, groups  # the last group is all right
     for n, k in (7, 2), (9, 3), (12, 3), (20, 4), (40, 5), (60, 3):
         groups = rng.permutation(np.r_[np.arange(k), rng.integers(0, k, n - k)])
         true = rng.integers(0, 3, n)
@@ -264,6 +272,14 @@ ERROR_BY_GROUP = Function(
                 "one-for-each-row",
                 "You give a rate for each row. Loop over the groups' numbers, not over `groups`.",
                 {"numbers": list},
+            ),
+        ),
+        Mistake(
+            "flawless-group-missed",
+            "`np.bincount` stops at the largest number that it meets, so a last group with no "
+            "mistakes is left out. Give it a `minlength`.",
+            lambda predicted, true, groups: (
+                np.bincount(groups[predicted != true]) / np.bincount(groups)
             ),
         ),
         Mistake(
@@ -359,7 +375,8 @@ PREPARE_COLUMN = Function(
 def faulty_pytorch(x: Array, w1: Array, b1: Array, w2: Array, b2: Array, **slip: Any) -> Any:
     first, second = slip.get("turn", (np.transpose, np.transpose))
     biases = slip.get("biases", (1, 1))
-    hidden = slip.get("inside", nn.relu)(x @ first(w1) + biases[0] * b1)
+    bend, sums, bias = slip.get("inside", nn.relu), x @ first(w1), biases[0] * b1
+    hidden = bend(sums) + bias if slip.get("bias_last") else bend(sums + bias)
     return slip.get("after", np.asarray)(hidden @ second(w2) + biases[1] * b2)
 
 
@@ -406,6 +423,12 @@ PYTORCH_OUTPUTS = Function(
         ),
         ("no-activation", "You left out the ReLU between the layers.", {"inside": np.asarray}),
         (
+            "bias-after-relu",
+            "You add the first bias after the ReLU. It is part of the `Linear` layer, so it comes "
+            "before.",
+            {"bias_last": True},
+        ),
+        (
             "relu-at-end",
             "You put a ReLU after the last layer too. This network ends with `Linear`.",
             {"after": nn.relu},
@@ -433,16 +456,20 @@ ERROR_ALLOWED = 33
 
 
 def bicycles_to_price(rng: np.random.Generator) -> Iterator[Trial]:
-    (sold, price), (unsold, truth) = bicycles(rng, 1200), bicycles(rng, 400)
+    """The unsold ones have few gears, so that scaling them by their own mean and spread fails."""
+    (sold, price), (stock, worth) = bicycles(rng, 1200), bicycles(rng, 1200)
+    left = np.flatnonzero(stock[:, GEARS] <= 7)[:400]
+    unsold, truth = stock[left], worth[left]
     unsold[:, FEE] = 0
     yield Trial((sold, price, unsold), shapes=(truth.shape,), truth=truth)
 
 
 def price_bicycles(sold: Array, prices: Array, unsold: Array, **slip: Any) -> Array:
     numbers = slip.get("numbers", [AGE, GEARS])
-    mean, spread = sold[:, numbers].mean(axis=0), sold[:, numbers].std(axis=0)
 
     def inputs(table: Array) -> Array:
+        measured = (table if slip.get("own_scale") else sold)[:, numbers]
+        mean, spread = measured.mean(axis=0), measured.std(axis=0)
         kinds = nn.one_hot(table[:, KIND].astype(int), 5) * slip.get("kinds", 1)
         return np.hstack([kinds, (table[:, numbers] - mean) / spread])
 
@@ -470,6 +497,17 @@ def priced_well(runs: Sequence[Run]) -> tuple[bool, str]:
 def still_scaled(runs: Sequence[Run]) -> bool:
     answers = runs[0].values[0]
     return bool(np.abs(answers).max() < 10 and np.corrcoef(answers, runs[0].truth)[0, 1] > 0.8)
+
+
+def mean_missing(runs: Sequence[Run]) -> bool:
+    (_, prices, _), (answers,), truth = runs[0]
+    return bool(np.abs(answers + prices.mean() - truth).mean() < 2 * ERROR_ALLOWED)
+
+
+def gears_magnified(runs: Sequence[Run]) -> bool:
+    """A gear is worth about 5, and these answers add well over twice that."""
+    (_, _, unsold), (answers,), truth = runs[0]
+    return bool(np.polyfit(unsold[:, GEARS], answers - truth, 1)[0] > 8 and error_of(runs) < 100)
 
 
 def variety(runs: Sequence[Run]) -> float:
@@ -511,10 +549,17 @@ PRICE_BICYCLES = Goal(
             still_scaled,
         ),
         Mistake(
+            "mean-not-restored",
+            "Your prices are all too low by the mean of `prices`. You took it off for training, "
+            "so add it back.",
+            lambda sold, prices, unsold: price_bicycles(sold, prices, unsold) - prices.mean(),
+            mean_missing,
+        ),
+        Mistake(
             "far-too-low",
-            "Your prices are far too low. Either the network relies on a column that it won't "
-            "have for an unsold bicycle, so compare the two tables, or the prices were not "
-            "standardised for training and restored afterwards.",
+            "Your prices are far too low. Does the network rely on a column that it won't have "
+            "for an unsold bicycle? If not, check that `unsold` is prepared just as `sold` was, "
+            "and that the prices are standardised for training and restored afterwards.",
             partial(price_bicycles, numbers=[AGE, GEARS, FEE]),
             far_too_low,
         ),
@@ -524,6 +569,13 @@ PRICE_BICYCLES = Goal(
             "and leave out any column that can't help.",
             lambda sold, prices, unsold: np.full(len(unsold), prices.mean()),
             lambda runs: variety(runs) < 0.2,
+        ),
+        Mistake(
+            "scaled-by-unsold",
+            "Each gear adds far too much to your prices, as it does if `unsold` is standardised by "
+            "its own mean and spread. Use those of `sold` for both.",
+            partial(price_bicycles, own_scale=True),
+            gears_magnified,
         ),
         Mistake(
             "kinds-confused",

@@ -147,6 +147,13 @@ CAUSES = [
         "This line uses an axis that the array doesn't have. Axes are counted from 0.",
     ),
     (
+        "boolean index did not match",
+        "",
+        "mask-length",
+        "The Trues and Falses in the square brackets must be as many as the things that they "
+        "choose from. Were they made from another array?",
+    ),
+    (
         "IndexError.*out of (bounds|range)",
         "",
         "index-out-of-range",

@@ -72,6 +72,7 @@ EXERCISES[warm_up.DEMONSTRATION.id] = warm_up.DEMONSTRATION
 
 
 def find(id: str) -> Exercise:
+    """The course's exercise called `id`."""
     if not isinstance(id, str):
         raise TypeError('the exercise\'s name comes first, in quotation marks: ("step", step)')
     if id not in EXERCISES:

@@ -22,6 +22,7 @@ class PCA:
         self.components = whole_number(components, "components")
 
     def fit(self, x: ArrayLike) -> Self:
+        """Find the mean of the samples in `x`, and the directions in which they vary most."""
         x = as_numbers(as_samples(x), "x", dtype=None)
         if self.components > min(len(x), x[0].size):
             raise ValueError(

@@ -27,6 +27,7 @@ def bipolar_sigmoid(x: ArrayLike) -> Floats:
 
 
 def tanh(x: ArrayLike) -> Floats:
+    """Squash each value into (-1, 1)."""
     y: Floats = np.tanh(x)
     return y
 

@@ -36,9 +36,11 @@ class Layer:
     gradient_space: Mapping[str, Array] = {}  # where to put a gradient, to save copying it there
 
     def forward(self, x: Array) -> Array:
+        """The output for a batch `x`. It keeps whatever `backward` will need."""
         raise NotImplementedError(f"{type(self).__name__} needs a forward(self, x) method")
 
     def backward(self, grad_out: Array) -> Array:
+        """The loss's slope for each input, from its slope for each output."""
         raise NotImplementedError(f"{type(self).__name__} needs a backward(self, grad_out) method")
 
     def initialise(self, rng: np.random.Generator) -> None:

@@ -65,6 +65,7 @@ class Optimizer:
         return flat
 
     def step(self, network: Any, lr_factor: float = 1.0) -> None:
+        """Change the parameters of `network`, by the gradients of its last backward pass."""
         flat = self.attach(network)
         flat.collect()
         if self.clip:

@@ -97,7 +97,8 @@ def chosen_cells(assignment: Assignment, notebook: NotebookNode) -> list[Noteboo
 
 def stand_alone(cells: list[NotebookNode], hints: bool) -> list[NotebookNode]:
     """A handout is not in the course's folder, and has no worked answers to point to."""
-    cells = [cell for cell in cells if not re.fullmatch(r"Next is \[[^\n]*", cell.source)]
+    onward = re.compile(r"(That is the end[^.]*\. )?Next is \[.*")
+    cells = [cell for cell in cells if not onward.fullmatch(cell.source)]
     for cell in cells:
         if cell.cell_type == "markdown":
             text = re.sub(r"\[([^\]]+)\]\(\.\./[^)]*\.ipynb\)", r"\1", cell.source)

@@ -60,16 +60,18 @@ LATENCY = """async (output) => {
   return times.slice(5);
 }"""
 
-# Screen refreshes that show a new frame, over three seconds.
+# Screen refreshes that show a new frame, over three seconds or until Play has finished.
 FRAMES = """async (canvas) => {
   let [count, last] = [0, canvas.dataset.serial];
   const start = performance.now();
-  while (performance.now() - start < 3000) {
+  const panel = canvas.closest(".annlab-panel");
+  const finished = () => count && !panel.textContent.includes("Pause");
+  while (performance.now() - start < 3000 && !finished()) {
     await new Promise(requestAnimationFrame);
     count += canvas.dataset.serial !== last;
     last = canvas.dataset.serial;
   }
-  return count / 3;
+  return (1000 * count) / (performance.now() - start);
 }"""
 
 # The heaviest thing that each panel can be asked to play.

@@ -314,3 +314,9 @@ def test_a_predictor_refuses_what_does_not_belong_together():
         ann.Predictor(ann.Dense(15, 3), data)
     with pytest.raises(ValueError, match="needs 3 for each sample"):
         ann.Predictor(ann.Dense(15, 2), data.preparation).predict(PENGUINS)
+
+
+def test_the_report_fits_a_notebook_without_cutting_words(tmp_path):
+    data = from_table(ann.datasets.write_parcels(tmp_path / "parcels.csv"), "arrived")
+    assert max(map(len, repr(data).splitlines())) <= 88
+    assert "service=standard," in repr(data).split()

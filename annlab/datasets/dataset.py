@@ -66,12 +66,15 @@ class Dataset:
             "credit": self.credit,
             "licence": self.licence,
         }
-        lines = [f"  {key:9} {fact}" for key, fact in facts.items() if fact]
-        notes = [
-            textwrap.fill(note, 98, initial_indent="  - ", subsequent_indent="    ")
-            for note in self.notes
-        ]
-        return "\n".join([self.name, *lines, *notes])
+        lines = [hanging(f"  {key:9} ", fact) for key, fact in facts.items() if fact]
+        return "\n".join([self.name, *lines, *(hanging("  - ", note) for note in self.notes)])
+
+
+def hanging(label: str, text: str) -> str:
+    """`text` beside its label, wrapped so that a notebook needn't cut a word in two."""
+    wrapper = textwrap.TextWrapper(88, label, " " * len(label))
+    wrapper.break_long_words = wrapper.break_on_hyphens = False
+    return wrapper.fill(text)
 
 
 def standardise(x_train: ArrayLike, x_test: ArrayLike) -> tuple[Array, Array]:

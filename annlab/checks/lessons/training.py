@@ -17,6 +17,7 @@ from annlab.checks.inputs import quarters
 from annlab.checks.observe import Args
 from annlab.checks.verdict import UNATTEMPTED
 from annlab.datasets.dataset import split
+from annlab.nn.layer import walk
 
 UPDATE_COUNT = ByHand(
     id="update_count",
@@ -408,31 +409,47 @@ def repaired_run(
     return net.predict(x_new / new_scale)
 
 
+def takes_inputs_as_they_are(net: Any) -> bool:
+    """Does nothing in the network make up for large inputs: no layer, and no tiny first weights?"""
+    layers = [layer for layer in walk(net) if not isinstance(layer, nn.Sequential | nn.Flatten)]
+    normalises = any(isinstance(layer, nn.BatchNorm) for layer in layers)
+    return type(layers[0]) is nn.Dense and layers[0].weight.std() > 0.05 and not normalises
+
+
 def watch_training(answer: Any, x_train: Array, y_train: Array, x_new: Array) -> tuple[Any, Any]:
-    """The answer's predictions, and what its last call of `ann.train` was given."""
-    package, seen, as_given = sys.modules["annlab"], [-1.0] * 4, None
+    """The answer's predictions, and what its last calls of `ann.train` and a network were given."""
+    package, seen, raw = sys.modules["annlab"], [-1.0] * 4, x_new.copy()
+    outputs_of, for_raw, given_raw, unscaled = nn.Sequential.__call__, None, False, False
 
     def train(net: Any, x: Any, y: Any, **options: Any) -> nn.History:
-        nonlocal as_given
+        nonlocal for_raw, unscaled
         first = next(values for values, _ in net.parameters() if values.ndim > 1)
         seen[:3] = np.abs(x).max(), np.ptp(first), getattr(options.get("optimizer"), "lr", 0.001)
+        unscaled = seen[0] > 100 and takes_inputs_as_they_are(net)
         history = nn.train(net, x, y, **options)
+        for_raw = net.predict(raw) if np.shape(x)[1:] == raw.shape[1:] else None
         seen[3] = nn.accuracy(net(x), y)
-        as_given = net.predict(x_new) if np.shape(x)[1:] == x_new.shape[1:] else None
         return history
 
-    vars(package)["train"] = train
+    def call(net: nn.Sequential, x: Any) -> Array:
+        nonlocal given_raw
+        given_raw = np.array_equal(x, raw)
+        return outputs_of(net, x)
+
+    network_class: Any = nn.Sequential
+    vars(package)["train"], network_class.__call__ = train, call
     try:
         predictions = answer(x_train, y_train, x_new)
     finally:
-        vars(package)["train"] = nn.train
-    half_scaled = 0 <= seen[0] < 100 and np.array_equal(predictions, np.asarray(as_given))
-    return predictions, [*seen, half_scaled]
+        vars(package)["train"], network_class.__call__ = nn.train, outputs_of
+    # ReLUs can give the same predictions at any scale, so those alone prove nothing.
+    from_raw = given_raw and np.array_equal(predictions, np.asarray(for_raw))
+    return predictions, [*seen, 0 <= seen[0] < 100 and from_raw, unscaled]
 
 
 def raw_digits(rng: np.random.Generator) -> Iterator[Trial]:
     x_train, y_train, x_new, y_new = split(*flat_digits(), 0.3, rng)
-    yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (5,)), y_new)
+    yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (6,)), y_new)
 
 
 def reaches(target: float, runs: Sequence[Run]) -> tuple[bool, str]:
@@ -452,7 +469,7 @@ def faults(runs: Sequence[Run]) -> list[bool]:
 
 def repaired(runs: Sequence[Run]) -> tuple[bool, str]:
     reached, score = reaches(0.93, runs)
-    if reached and runs[0].values[1][4]:
+    if reached and runs[0].values[1][4:].any():
         return False, "This network half survives that, but it is still a fault."
     if reached and faults(runs)[1]:
         score += (

@@ -16,7 +16,7 @@ from annlab.checks.inputs import quarters
 from annlab.checks.lessons.activations import sums
 from annlab.checks.lessons.multilayer import LAYER_SIZES, two_layers
 from annlab.checks.observe import Args
-from annlab.checks.values import Unusable
+from annlab.checks.values import Unusable, to_array
 from annlab.checks.verdict import Finding
 
 Ways = dict[str, Callable[[], Any]]
@@ -105,6 +105,12 @@ NUDGED_GRADIENT = Function(
             "one-element-given",
             ONE_ELEMENT,
             lambda f, w: [f(element) for element in w],
+        ),
+        Mistake(
+            "nudges-pile-up",
+            "Each nudge stays in the array, so the later slopes include the earlier ones. Start "
+            "from a fresh copy of `w` for each element.",
+            lambda f, w: nudged_gradient(f, w).cumsum(),
         ),
         Mistake(
             "brackets",
@@ -450,10 +456,11 @@ def two_layer_gradients(
         "value": h,
         "gradient": 1 - np.tanh(g_h) ** 2,
     }[slip.get("slope", "")]
-    g_z = g_h * slope
+    g_z = g_h - h**2 if "brackets" in slip else g_h * slope
     total = np.mean if "mean" in slip else np.sum
     into_w2, for_b1 = z if "sums_into_w2" in slip else h, g_h if "early_b1" in slip else g_z
-    return x.T @ g_z, total(for_b1, axis=0), into_w2.T @ g, total(g, axis=0)
+    for_w1 = g_h if "early_w1" in slip else g_z
+    return x.T @ for_w1, total(for_b1, axis=0), into_w2.T @ g, total(g, axis=0)
 
 
 TWO_LAYER_GRADIENTS = Function(
@@ -547,6 +554,16 @@ TWO_LAYER_GRADIENTS = Function(
             "`b1` lies before the tanh, so its gradient needs tanh's slope too.",
             {"early_b1": True},
         ),
+        (
+            "weights-before-slope",
+            "`w1` lies before the tanh, so its gradient needs tanh's slope too.",
+            {"early_w1": True},
+        ),
+        (
+            "brackets",
+            "Python multiplies before it subtracts. Put brackets around tanh's slope.",
+            {"brackets": True},
+        ),
     ),
     hints=[
         "Start at the loss: the output's gradient is `2 * (output - t) / t.size`.",
@@ -569,12 +586,22 @@ def learn_rings(
     return outputs
 
 
+TRAINING_OUTPUTS = "You return an output for each training point. Do one more pass, on `x_new`."
+
+
 def rings(rng: np.random.Generator) -> Iterator[Trial]:
     data = datasets.circles(450, noise=0.08, test_fraction=2 / 3, seed=rng)
     # Not always around the origin, nor always with class 1 outside, so that it has to be learned.
     shift, flip = rng.uniform(-0.4, 0.4, 2), rng.integers(2)
     t, truth = (np.abs(y - flip)[:, None] * 1.0 for y in (data.y_train, data.y_test))
     yield Trial((data.x_train + shift, t, data.x_test + shift), (truth.shape,), truth)
+
+
+def as_column(answer: Any, x: Array, t: Array, x_new: Array) -> Array:
+    outputs = to_array(answer(x, t, x_new), "Your result")
+    if outputs.shape[:1] == x.shape[:1]:
+        raise Unusable(Finding("training-outputs", TRAINING_OUTPUTS))
+    return outputs[:, None] if outputs.ndim == 1 else outputs
 
 
 def separated(runs: Sequence[Run]) -> tuple[bool, str]:
@@ -608,11 +635,18 @@ LEARN_RINGS = Goal(
     id="learn_rings",
     reference=learn_rings,
     off_limits=[nn.train, nn.Dense, nn.Sequential, nn.Value],
+    use=as_column,
     trials=rings,
     measure=separated,
     seconds=30,
     points=3,
     mistakes=[
+        Mistake(
+            "training-outputs",
+            TRAINING_OUTPUTS,
+            lambda x, t, x_new: t,
+            lambda runs: False,
+        ),
         Mistake("nan", EXPLODED, partial(learn_rings, lr=5), lambda runs: False),
         Mistake(
             "exploded",
@@ -644,8 +678,8 @@ LEARN_RINGS = Goal(
         Mistake(
             "not-trained",
             "Your outputs are much worse than answering 0.5 to everything. Check that the weights "
-            "are made once, before the loop, that each update is kept, and that you predict with "
-            "the same formula as you train with.",
+            "are made once, before the loop, that all four parameters are updated, the biases too, "
+            "and that you predict with the same formula as you train with.",
             partial(learn_rings, steps=0),
             lambda runs: error(runs) > 0.35,
         ),

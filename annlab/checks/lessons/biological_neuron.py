@@ -591,8 +591,8 @@ class OutOfTries(Exception):
     """Ends a search that might otherwise go on for hours."""
 
 
-def experiment(search: Callable[..., Any], threshold: float) -> tuple[Any, int, bool]:
-    """Let `search` try currents. Returns its estimate, its tries, and whether it just scanned."""
+def experiment(search: Callable[..., Any], threshold: float) -> tuple[Any, ...]:
+    """Returns the estimate of `search`, its tries, whether it just scanned, and how it began."""
     tried: list[float] = []
 
     def fires(current: float) -> bool:
@@ -606,7 +606,8 @@ def experiment(search: Callable[..., Any], threshold: float) -> tuple[Any, int, 
     except OutOfTries:
         estimate = 0
     gaps = np.diff(tried)
-    return estimate, len(tried), len(gaps) > 3 and gaps[0] != 0 and np.allclose(gaps, gaps[0])
+    scanned = len(gaps) > 3 and gaps[0] != 0 and np.allclose(gaps, gaps[0])
+    return estimate, len(tried), scanned, np.resize(np.nan_to_num(tried), 2)
 
 
 def find_threshold(
@@ -614,18 +615,18 @@ def find_threshold(
     rounds: int = 16,
     high: float = 10,
     wanted: bool = True,
-    sign: int = 1,
+    share: float = 1,
 ) -> float:
     low = 0.0
     for _ in range(rounds):
-        middle = (high + sign * low) / 2
+        middle = (high + share * low) / 2
         low, high = (low, middle) if fires(middle) == wanted else (middle, high)
     return (low + high) / 2
 
 
 def hidden_neurons(rng: np.random.Generator) -> Iterator[Trial]:
     for threshold in *rng.uniform(0.5, 9.5, 10), rng.uniform(0.02, 0.1), rng.uniform(9.9, 9.98):
-        yield Trial((float(threshold),), shapes=((), (), ()))
+        yield Trial((float(threshold),), shapes=((), (), (), (2,)))
 
 
 def estimates(runs: Sequence[Run]) -> Array:
@@ -639,6 +640,11 @@ def misses(runs: Sequence[Run]) -> Array:
 
 def most_tries(runs: Sequence[Run]) -> int:
     return max(int(run.values[1]) for run in runs)
+
+
+def after_silence(second: float, runs: Sequence[Run]) -> bool:
+    """Does the search begin well, except that it tries `second` if 5 nA was too weak?"""
+    return all(np.allclose(r.values[3], [5, 2.5 if r.args[0] < 5 else second]) for r in runs)
 
 
 def precise_and_quick(runs: Sequence[Run]) -> tuple[bool, str]:
@@ -655,7 +661,7 @@ FIND_THRESHOLD = Goal(
     id="find_threshold",
     reference=find_threshold,
     use=experiment,
-    returns=("estimate", "tries", "scanned"),
+    returns=("estimate", "tries", "scanned", "opening"),
     trials=hidden_neurons,
     measure=precise_and_quick,
     points=2,
@@ -665,6 +671,18 @@ FIND_THRESHOLD = Goal(
             "You never call `fires`, and it is the only way to learn about the neuron.",
             lambda fires: 1.5,
             lambda runs: most_tries(runs) == 0,
+        ),
+        Mistake(
+            "width-for-middle",
+            "You try half the width of the range. Its middle is the mean of its two ends.",
+            partial(find_threshold, share=-1),
+            partial(after_silence, 2.5),
+        ),
+        Mistake(
+            "brackets",
+            "Python divides before it adds. Put brackets around the sum of the two ends.",
+            partial(find_threshold, share=2),
+            partial(after_silence, 10),
         ),
         Mistake(
             "scans",
@@ -720,12 +738,6 @@ FIND_THRESHOLD = Goal(
                 )
                 and misses(runs).min() <= PRECISION < misses(runs).max()
             ),
-        ),
-        Mistake(
-            "width-for-middle",
-            "You try half the width of the range. Its middle is the mean of its two ends.",
-            partial(find_threshold, sign=-1),
-            within=0.01,
         ),
         Mistake(
             "rounded",

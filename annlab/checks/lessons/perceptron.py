@@ -419,6 +419,12 @@ DELTA_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
         "You have a bias for each sample. Average the errors into one change.",
         {"bias": "each"},
     ),
+    (
+        "bias-as-threshold",
+        "The bias has the wrong sign in your error. Subtract the whole sum from the target, in "
+        "brackets, with the bias added inside them.",
+        {"bias_in_sum": -1},
+    ),
     # Some slips are the same in both rules.
     *(
         (name, explanation, {"total": "no input"} if name == "no-input" else slip)
@@ -426,7 +432,6 @@ DELTA_SLIPS: list[tuple[str, str, dict[str, Any]]] = [
         if name
         in (
             "no-bias-in-sum",
-            "bias-as-threshold",
             "no-rate",
             "no-input",
             "change-only",

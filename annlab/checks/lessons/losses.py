@@ -33,6 +33,13 @@ def ones_at(rows: Any, columns: Any, shape: tuple[int, int]) -> Array:
     return table
 
 
+ROWS_FROM_CLASSES = "You count the rows up to the number of classes. There is a row for each label."
+FOUR_ROWS = "You count four rows, as the lesson did. There is a row for each label."
+LABELS_AS_POSITIONS = (
+    "`for i in labels` gives the labels themselves, and you use them as positions. Loop over "
+    "`range(len(labels))`."
+)
+
 ONE_HOT = Function(
     id="one_hot",
     reference=nn.one_hot,
@@ -84,6 +91,15 @@ ONE_HOT = Function(
             "You use the label for the row as well as the column. The row is the sample's "
             "position.",
             lambda y, k: ones_at(y, y, (len(y), k)),
+        ),
+        Mistake(
+            "rows-from-classes",
+            ROWS_FROM_CLASSES,
+            lambda y, k: ones_at(np.arange(k), y, (len(y), k)),
+        ),
+        Mistake("four-rows", FOUR_ROWS, lambda y, k: ones_at(np.arange(4), y, (len(y), k))),
+        Mistake(
+            "labels-as-positions", LABELS_AS_POSITIONS, lambda y, k: ones_at(y, y[y], (len(y), k))
         ),
         Mistake(
             "no-ones",
@@ -357,6 +373,15 @@ CROSS_ENTROPY = Function(
             "Only the last sample counts. In a loop, add to the total: don't replace it.",
             lambda p, y: -np.log(p[-1, y[-1]]) / len(p),
         ),
+        Mistake(
+            "rows-from-classes",
+            ROWS_FROM_CLASSES,
+            lambda p, y: -np.log(p[np.arange(p.shape[1]), y]).mean(),
+        ),
+        Mistake("four-rows", FOUR_ROWS, lambda p, y: -np.log(p[np.arange(4), y]).mean()),
+        Mistake(
+            "labels-as-positions", LABELS_AS_POSITIONS, lambda p, y: -np.log(p[y, y[y]]).mean()
+        ),
         *spellings(
             "labels-as-weights",
             "You multiply by the labels, but they are positions, not one-hot rows.",
@@ -464,6 +489,7 @@ LOSS_IN_BITS = ByHand(
         Mistake(
             "sum-for-mean", "That is the total. The cross-entropy is the mean over the samples.", 9
         ),
+        Mistake("not-averaged", "Those are the three samples' losses. Take their mean.", (1, 2, 6)),
         Mistake("in-nats", "That is in nats. Bits count halvings.", 3 * np.log(2)),
         *spellings(
             "converted-twice",
@@ -565,6 +591,12 @@ BINARY_LOSS = Function(
             "You take a mean for each class, and add the two. Take one mean over all the samples.",
             lambda p, y: -sum(np.log(q).sum() / q.size for q in (p[y == 1], 1 - p[y == 0])),
         ),
+        *spellings(
+            "term-outside-mean",
+            "Your term for class 0 is outside the mean. Add the two terms inside its brackets.",
+            lambda p, y: binary_loss(p, y, "none") + (1 - y) * np.log(1 - p),
+            lambda p, y: binary_loss(p, y, "none") - (1 - y) * np.log(1 - p),
+        ),
         Mistake(
             "class-0-only",
             "Now only the samples of class 0 count. You need both terms.",
@@ -649,8 +681,8 @@ BEST_TEMPERATURE = Goal(
     mistakes=[
         Mistake(
             "ignores-input",
-            "You return the same temperature for every set. Check that the loss depends on the "
-            "candidate, and that you keep the one with the least.",
+            "You return the same temperature for every set. Check that each candidate divides the "
+            "logits, before the softmax, and that you keep the one with the least loss.",
             lambda logits, labels: 10,
             lambda runs: np.ptp(found(runs)) == 0,
         ),

@@ -116,6 +116,14 @@ DENSE_FORWARD = Function(
             "You add all the biases to every output. Each has its own.",
             lambda x, w, b: x @ w + b.sum(),
         ),
+        *spellings(
+            "summed-again",
+            "`@` has done the adding up already. Your further sum merges different outputs.",
+            lambda x, w, b: np.sum(x @ w) + b,
+            lambda x, w, b: np.sum(x @ w + b),
+            lambda x, w, b: np.sum(x @ w + b, axis=0),
+            lambda x, w, b: np.sum(x @ w + b, axis=1),
+        ),
         Mistake("bias-multiplied", "You multiply by the bias. Add it.", lambda x, w, b: x @ w * b),
     ],
     hints=[
@@ -203,6 +211,11 @@ COUNT_PARAMETERS = Function(
             "last-layer-only",
             "You count only the last layer. Add to the total: don't replace it.",
             lambda s: count_parameters(s[-2:]),
+        ),
+        Mistake(
+            "two-layers-only",
+            "You count two layers, as in the example, but `sizes` may be of any length.",
+            lambda s: count_parameters([s[0], s[1], s[2]]),
         ),
         Mistake(
             "last-layer-missing",
@@ -433,6 +446,11 @@ def diamond(
     return w1, -shift * np.array([c1, c2]) @ w1, -out * np.ones((4, 1)), np.array([out * size])
 
 
+def diagonal_creases(c1: float, c2: float, size: float) -> tuple[Array, ...]:
+    w1 = np.array([[1, 1, -1, -1], [1, -1, 1, -1]])
+    return w1, -np.array([c1, c2]) @ w1, *diamond(c1, c2, size)[2:]
+
+
 def diamonds(rng: np.random.Generator) -> Iterator[Trial]:
     for size in 1.5, 0.5, 2.0, 3.0:
         centre = distinct(rng, (2,)) + 0.5
@@ -454,6 +472,14 @@ def agreement(
 
 def inside(u: Array, v: Array, size: float) -> Array:
     return np.abs(u) + np.abs(v) <= size
+
+
+def outside(u: Array, v: Array, size: float) -> Array:
+    return ~inside(u, v, size)
+
+
+def in_square(u: Array, v: Array, size: float) -> Array:
+    return inside(u + v, u - v, size)
 
 
 def fenced(runs: Sequence[Run]) -> tuple[bool, str]:
@@ -482,7 +508,7 @@ DIAMOND = Goal(
             "Your network fires outside the diamond. Distance from the centre should lower the "
             "output.",
             partial(diamond, out=-1),
-            lambda runs: agreement(runs, lambda *point: ~inside(*point)) > 0.98,
+            lambda runs: agreement(runs, outside) > 0.98,
         ),
         Mistake(
             "at-the-origin",
@@ -508,6 +534,13 @@ DIAMOND = Goal(
             "Your output grows with the distance from the centre. It should shrink.",
             lambda c1, c2, size: diamond(c1, c2, -size, out=-1),
             lambda runs: all((run.values[2] >= 0).all() and run.values[2].any() for run in runs),
+        ),
+        Mistake(
+            "square",
+            "Your fence is an upright square. The diamond's corners lie where the creases do, so "
+            "let each unit look at one input only.",
+            diagonal_creases,
+            lambda runs: agreement(runs, in_square) > 0.98,
         ),
         Mistake(
             "one-sided",

@@ -168,6 +168,8 @@ def adam_step(
         for b, key in ((b1, "correct_m"), (b2, "correct_v"))
     )
     m_hat, v_hat = used_m / m_scale, used_v / v_scale
+    if "brackets" in slip:
+        m_hat, v_hat = used_m - b1**t, used_v - b2**t
     size = {
         "": np.sqrt(v_hat) + 1e-8,
         "no root": v_hat + 1e-8,
@@ -207,6 +209,11 @@ ADAM_STEP = Function(
                 {"correct": how},
             )
             for how in ("no t", "times t", "outside")
+        ),
+        (
+            "brackets",
+            "Python divides before it subtracts. Put brackets around each whole correction.",
+            {"brackets": True},
         ),
         ("step-miscounted", "`t` already counts from 1. Don't add to it.", {"correct": "next"}),
         (
@@ -293,53 +300,74 @@ APPLY_DROPOUT = Function(
     reference=apply_dropout,
     off_limits=[nn.Dropout],
     inputs=dropout_cases,
-    mistakes=variations(
-        apply_dropout,
-        *(
+    mistakes=[
+        *variations(
+            apply_dropout,
+            *(
+                (
+                    "dropped-when-predicting",
+                    "You drop values when predicting too. Then every unit takes part.",
+                    {"test": how},
+                )
+                for how in ("dropped", "masked")
+            ),
+            *(
+                (
+                    "scaled-when-predicting",
+                    "You scale the values when predicting. Then they pass unchanged.",
+                    {"test": how},
+                )
+                for how in ("scaled", "shrunk")
+            ),
             (
-                "dropped-when-predicting",
-                "You drop values when predicting too. Then every unit takes part.",
-                {"test": how},
-            )
-            for how in ("dropped", "masked")
-        ),
-        *(
+                "not-scaled",
+                "You don't scale the survivors up, so the total falls.",
+                {"scale": "none"},
+            ),
             (
-                "scaled-when-predicting",
-                "You scale the values when predicting. Then they pass unchanged.",
-                {"test": how},
-            )
-            for how in ("scaled", "shrunk")
+                "divided-by-rate",
+                "You divide by the fraction that is dropped. Divide by the fraction that stays.",
+                {"scale": "rate"},
+            ),
+            (
+                "scaled-down",
+                "You make the survivors smaller. They must grow, to make up for the others.",
+                {"scale": "times"},
+            ),
+            (
+                "scaled-by-count",
+                "You scale by how many happened to survive. Use the chance, from `rate`.",
+                {"scale": "actual"},
+            ),
+            (
+                "rate-added",
+                "Losing a fifth is not undone by adding a fifth. Divide by what stays.",
+                {"scale": "plus"},
+            ),
+            (
+                "mask-inverted",
+                "You drop the values that `kept` says to keep.",
+                {"mask": "inverted"},
+            ),
+            ("nothing-dropped", "You never drop anything. Use `kept`.", {"mask": "none"}),
+            (
+                "modes-swapped",
+                "You drop values when predicting, and not in training.",
+                {"swapped": True},
+            ),
         ),
-        ("not-scaled", "You don't scale the survivors up, so the total falls.", {"scale": "none"}),
-        (
-            "divided-by-rate",
-            "You divide by the fraction that is dropped. Divide by the fraction that stays.",
-            {"scale": "rate"},
+        *spellings(
+            "values-removed",
+            "`x[kept]` takes the dropped values out. They should stay in their places, as 0.",
+            lambda x, kept, rate, training: x[kept] / (1 - rate) if training else x,
+            lambda x, kept, rate, training: x[kept] if training else x,
         ),
-        (
-            "scaled-down",
-            "You make the survivors smaller. They must grow, to make up for the others.",
-            {"scale": "times"},
+        Mistake(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the fraction that stays.",
+            lambda x, kept, rate, training: x * kept - rate if training else x,
         ),
-        (
-            "scaled-by-count",
-            "You scale by how many happened to survive. Use the chance, from `rate`.",
-            {"scale": "actual"},
-        ),
-        (
-            "rate-added",
-            "Losing a fifth is not undone by adding a fifth. Divide by what stays.",
-            {"scale": "plus"},
-        ),
-        ("mask-inverted", "You drop the values that `kept` says to keep.", {"mask": "inverted"}),
-        ("nothing-dropped", "You never drop anything. Use `kept`.", {"mask": "none"}),
-        (
-            "modes-swapped",
-            "You drop values when predicting, and not in training.",
-            {"swapped": True},
-        ),
-    ),
+    ],
     hints=[
         "When `training` is False there is nothing to do.",
         "Multiplying by `kept` zeroes the dropped values. Then divide by the fraction that stays.",
@@ -447,6 +475,15 @@ def watch_training(answer: Any, x_train: Array, y_train: Array, x_new: Array) ->
     return predictions, [*seen, 0 <= seen[0] < 100 and from_raw, unscaled]
 
 
+NOT_CLASSES = Mistake(
+    "wrong-shape",
+    "Return a flat array with one class for each row of `x_new`. A network gives a row of logits "
+    "when it is called, and a class from its `predict`.",
+    lambda x_train, y_train, x_new: np.zeros((len(x_new), 10)),
+    lambda runs: False,
+)
+
+
 def raw_digits(rng: np.random.Generator) -> Iterator[Trial]:
     x_train, y_train, x_new, y_new = split(*flat_digits(), 0.3, rng)
     yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (6,)), y_new)
@@ -489,6 +526,7 @@ REPAIRED_RUN = Goal(
     seconds=30,
     points=2,
     mistakes=[
+        NOT_CLASSES,
         Mistake(
             UNATTEMPTED,
             "All three faults are still there.",
@@ -582,17 +620,19 @@ LEARN_DESPITE_NOISE = Goal(
     seconds=60,
     points=3,
     mistakes=[
+        NOT_CLASSES,
         Mistake(
             "overfitted",
             "Your network has learned many of the wrong labels by heart. Stop it earlier, or rein "
-            "it in with weight decay or dropout.",
+            "it in with weight decay or dropout. `validation` only watches: `patience` stops.",
             partial(learn_despite_noise, epochs=80, decay=0, lr=0.01),
             lambda runs: memorised(runs) >= 0.13,
         ),
         Mistake(
             "underfitted",
             "Your network hasn't memorised the wrong labels, but it hasn't learned the digits "
-            "well either. Train it more, rein it in less, or check the learning rate.",
+            "well either. The pixels run from 0 to 1 already, so don't shrink them again. If you "
+            "haven't, train it more, rein it in less, or check the learning rate.",
             partial(learn_despite_noise, epochs=1, lr=0.001),
             lambda runs: memorised(runs) < 0.13,
         ),

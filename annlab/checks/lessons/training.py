@@ -17,6 +17,7 @@ from annlab.checks.inputs import quarters
 from annlab.checks.observe import Args
 from annlab.checks.verdict import UNATTEMPTED
 from annlab.datasets.dataset import split
+from annlab.nn.layer import walk
 
 UPDATE_COUNT = ByHand(
     id="update_count",
@@ -167,6 +168,8 @@ def adam_step(
         for b, key in ((b1, "correct_m"), (b2, "correct_v"))
     )
     m_hat, v_hat = used_m / m_scale, used_v / v_scale
+    if "brackets" in slip:
+        m_hat, v_hat = used_m - b1**t, used_v - b2**t
     size = {
         "": np.sqrt(v_hat) + 1e-8,
         "no root": v_hat + 1e-8,
@@ -206,6 +209,11 @@ ADAM_STEP = Function(
                 {"correct": how},
             )
             for how in ("no t", "times t", "outside")
+        ),
+        (
+            "brackets",
+            "Python divides before it subtracts. Put brackets around each whole correction.",
+            {"brackets": True},
         ),
         ("step-miscounted", "`t` already counts from 1. Don't add to it.", {"correct": "next"}),
         (
@@ -292,53 +300,74 @@ APPLY_DROPOUT = Function(
     reference=apply_dropout,
     off_limits=[nn.Dropout],
     inputs=dropout_cases,
-    mistakes=variations(
-        apply_dropout,
-        *(
+    mistakes=[
+        *variations(
+            apply_dropout,
+            *(
+                (
+                    "dropped-when-predicting",
+                    "You drop values when predicting too. Then every unit takes part.",
+                    {"test": how},
+                )
+                for how in ("dropped", "masked")
+            ),
+            *(
+                (
+                    "scaled-when-predicting",
+                    "You scale the values when predicting. Then they pass unchanged.",
+                    {"test": how},
+                )
+                for how in ("scaled", "shrunk")
+            ),
             (
-                "dropped-when-predicting",
-                "You drop values when predicting too. Then every unit takes part.",
-                {"test": how},
-            )
-            for how in ("dropped", "masked")
-        ),
-        *(
+                "not-scaled",
+                "You don't scale the survivors up, so the total falls.",
+                {"scale": "none"},
+            ),
             (
-                "scaled-when-predicting",
-                "You scale the values when predicting. Then they pass unchanged.",
-                {"test": how},
-            )
-            for how in ("scaled", "shrunk")
+                "divided-by-rate",
+                "You divide by the fraction that is dropped. Divide by the fraction that stays.",
+                {"scale": "rate"},
+            ),
+            (
+                "scaled-down",
+                "You make the survivors smaller. They must grow, to make up for the others.",
+                {"scale": "times"},
+            ),
+            (
+                "scaled-by-count",
+                "You scale by how many happened to survive. Use the chance, from `rate`.",
+                {"scale": "actual"},
+            ),
+            (
+                "rate-added",
+                "Losing a fifth is not undone by adding a fifth. Divide by what stays.",
+                {"scale": "plus"},
+            ),
+            (
+                "mask-inverted",
+                "You drop the values that `kept` says to keep.",
+                {"mask": "inverted"},
+            ),
+            ("nothing-dropped", "You never drop anything. Use `kept`.", {"mask": "none"}),
+            (
+                "modes-swapped",
+                "You drop values when predicting, and not in training.",
+                {"swapped": True},
+            ),
         ),
-        ("not-scaled", "You don't scale the survivors up, so the total falls.", {"scale": "none"}),
-        (
-            "divided-by-rate",
-            "You divide by the fraction that is dropped. Divide by the fraction that stays.",
-            {"scale": "rate"},
+        *spellings(
+            "values-removed",
+            "`x[kept]` takes the dropped values out. They should stay in their places, as 0.",
+            lambda x, kept, rate, training: x[kept] / (1 - rate) if training else x,
+            lambda x, kept, rate, training: x[kept] if training else x,
         ),
-        (
-            "scaled-down",
-            "You make the survivors smaller. They must grow, to make up for the others.",
-            {"scale": "times"},
+        Mistake(
+            "brackets",
+            "Python divides before it subtracts. Put brackets around the fraction that stays.",
+            lambda x, kept, rate, training: x * kept - rate if training else x,
         ),
-        (
-            "scaled-by-count",
-            "You scale by how many happened to survive. Use the chance, from `rate`.",
-            {"scale": "actual"},
-        ),
-        (
-            "rate-added",
-            "Losing a fifth is not undone by adding a fifth. Divide by what stays.",
-            {"scale": "plus"},
-        ),
-        ("mask-inverted", "You drop the values that `kept` says to keep.", {"mask": "inverted"}),
-        ("nothing-dropped", "You never drop anything. Use `kept`.", {"mask": "none"}),
-        (
-            "modes-swapped",
-            "You drop values when predicting, and not in training.",
-            {"swapped": True},
-        ),
-    ),
+    ],
     hints=[
         "When `training` is False there is nothing to do.",
         "Multiplying by `kept` zeroes the dropped values. Then divide by the fraction that stays.",
@@ -408,31 +437,56 @@ def repaired_run(
     return net.predict(x_new / new_scale)
 
 
+def takes_inputs_as_they_are(net: Any) -> bool:
+    """Does nothing in the network make up for large inputs: no layer, and no tiny first weights?"""
+    layers = [layer for layer in walk(net) if not isinstance(layer, nn.Sequential | nn.Flatten)]
+    normalises = any(isinstance(layer, nn.BatchNorm) for layer in layers)
+    return type(layers[0]) is nn.Dense and layers[0].weight.std() > 0.05 and not normalises
+
+
 def watch_training(answer: Any, x_train: Array, y_train: Array, x_new: Array) -> tuple[Any, Any]:
-    """The answer's predictions, and what its last call of `ann.train` was given."""
-    package, seen, as_given = sys.modules["annlab"], [-1.0] * 4, None
+    """The answer's predictions, and what its last calls of `ann.train` and a network were given."""
+    package, seen, raw = sys.modules["annlab"], [-1.0] * 4, x_new.copy()
+    outputs_of, for_raw, given_raw, unscaled = nn.Sequential.__call__, None, False, False
 
     def train(net: Any, x: Any, y: Any, **options: Any) -> nn.History:
-        nonlocal as_given
+        nonlocal for_raw, unscaled
         first = next(values for values, _ in net.parameters() if values.ndim > 1)
         seen[:3] = np.abs(x).max(), np.ptp(first), getattr(options.get("optimizer"), "lr", 0.001)
+        unscaled = seen[0] > 100 and takes_inputs_as_they_are(net)
         history = nn.train(net, x, y, **options)
+        for_raw = net.predict(raw) if np.shape(x)[1:] == raw.shape[1:] else None
         seen[3] = nn.accuracy(net(x), y)
-        as_given = net.predict(x_new) if np.shape(x)[1:] == x_new.shape[1:] else None
         return history
 
-    vars(package)["train"] = train
+    def call(net: nn.Sequential, x: Any) -> Array:
+        nonlocal given_raw
+        given_raw = np.array_equal(x, raw)
+        return outputs_of(net, x)
+
+    network_class: Any = nn.Sequential
+    vars(package)["train"], network_class.__call__ = train, call
     try:
         predictions = answer(x_train, y_train, x_new)
     finally:
-        vars(package)["train"] = nn.train
-    half_scaled = 0 <= seen[0] < 100 and np.array_equal(predictions, np.asarray(as_given))
-    return predictions, [*seen, half_scaled]
+        vars(package)["train"], network_class.__call__ = nn.train, outputs_of
+    # ReLUs can give the same predictions at any scale, so those alone prove nothing.
+    from_raw = given_raw and np.array_equal(predictions, np.asarray(for_raw))
+    return predictions, [*seen, 0 <= seen[0] < 100 and from_raw, unscaled]
+
+
+NOT_CLASSES = Mistake(
+    "wrong-shape",
+    "Return a flat array with one class for each row of `x_new`. A network gives a row of logits "
+    "when it is called, and a class from its `predict`.",
+    lambda x_train, y_train, x_new: np.zeros((len(x_new), 10)),
+    lambda runs: False,
+)
 
 
 def raw_digits(rng: np.random.Generator) -> Iterator[Trial]:
     x_train, y_train, x_new, y_new = split(*flat_digits(), 0.3, rng)
-    yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (5,)), y_new)
+    yield Trial((255 * x_train, y_train, 255 * x_new), (y_new.shape, (6,)), y_new)
 
 
 def reaches(target: float, runs: Sequence[Run]) -> tuple[bool, str]:
@@ -452,7 +506,7 @@ def faults(runs: Sequence[Run]) -> list[bool]:
 
 def repaired(runs: Sequence[Run]) -> tuple[bool, str]:
     reached, score = reaches(0.93, runs)
-    if reached and runs[0].values[1][4]:
+    if reached and runs[0].values[1][4:].any():
         return False, "This network half survives that, but it is still a fault."
     if reached and faults(runs)[1]:
         score += (
@@ -472,6 +526,7 @@ REPAIRED_RUN = Goal(
     seconds=30,
     points=2,
     mistakes=[
+        NOT_CLASSES,
         Mistake(
             UNATTEMPTED,
             "All three faults are still there.",
@@ -565,17 +620,19 @@ LEARN_DESPITE_NOISE = Goal(
     seconds=60,
     points=3,
     mistakes=[
+        NOT_CLASSES,
         Mistake(
             "overfitted",
             "Your network has learned many of the wrong labels by heart. Stop it earlier, or rein "
-            "it in with weight decay or dropout.",
+            "it in with weight decay or dropout. `validation` only watches: `patience` stops.",
             partial(learn_despite_noise, epochs=80, decay=0, lr=0.01),
             lambda runs: memorised(runs) >= 0.13,
         ),
         Mistake(
             "underfitted",
             "Your network hasn't memorised the wrong labels, but it hasn't learned the digits "
-            "well either. Train it more, rein it in less, or check the learning rate.",
+            "well either. The pixels run from 0 to 1 already, so don't shrink them again. If you "
+            "haven't, train it more, rein it in less, or check the learning rate.",
             partial(learn_despite_noise, epochs=1, lr=0.001),
             lambda runs: memorised(runs) < 0.13,
         ),

@@ -203,6 +203,8 @@ def faulty_conv(image: Array, kernel: Array, stride: int, **slip: Any) -> Any:
         bottom, right = np.add(
             (row, column) if "unscaled_end" in slip else (top, left), (height, width)
         )
+        if "length_for_end" in slip:
+            bottom, right = height, width
         down_the_rows, along_them = slice(top, bottom), slice(left, right)
         if "chained" in slip:
             output[at] = combine(image[down_the_rows][along_them], kernel)
@@ -261,6 +263,12 @@ CONV2D = Function(
                 "Your windows start in the right places, but shrink as they go. A window ends at "
                 "its own start plus the kernel's size, so its end needs the stride too.",
                 {"unscaled_end": True},
+            ),
+            (
+                "length-for-end",
+                "Only your first window is whole. A slice is `start:end`, not `start:length`, so a "
+                "window ends at its own start plus the kernel's size.",
+                {"length_for_end": True},
             ),
             (
                 "chained-slices",
@@ -388,6 +396,8 @@ def max_pool(image: Array, size: int) -> Array:
 
 def images_to_pool(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([[1.0, 5.0, 2.0, 0.0], [3.0, 4.0, 8.0, 7.0]]), 2
+    yield np.arange(24.0, 0, -1).reshape(4, 6), 2  # so that a block that starts too soon shows
+    yield np.arange(24.0).reshape(4, 6), 2  # and one that ends in the wrong place
     for shape, size in ((4, 4), 2), ((6, 2), 2), ((3, 3), 3), ((3, 6), 3), ((6, 6), 3), ((5, 4), 1):
         yield distinct(rng, shape) / 4, size
     yield -np.abs(quarters(rng, (4, 6))), 2
@@ -400,7 +410,10 @@ def faulty_pool(image: Array, size: int, **slip: Any) -> Any:
     rows, columns = ((image.shape[axis] - size) // step + 1 for axis in slip.get("axes", (0, 1)))
     output, move = np.zeros((rows, columns)), 1 if "crawl" in slip else step
     for row, column in np.ndindex(rows, columns):
-        window = image[row * move :, column * move :][:reach, :reach]
+        place = np.array([row, column])
+        top, left = place * np.where(slip.get("early", False), 1, move)
+        bottom, right = place * (1 if "unscaled_end" in slip else move) + reach
+        window = image[top:bottom, left:right]
         output[row, column] = slip.get("pick", np.max)(window)
     return output
 
@@ -449,6 +462,19 @@ MAX_POOL = Function(
                 "Your output has the right size, but your blocks move by only 1. The block for an "
                 "output row starts at that row times `size`.",
                 {"crawl": True},
+            ),
+            *either(
+                "starts-too-soon",
+                "Your blocks end in the right places, but start too soon, and take in their "
+                "neighbours' pixels. A block starts at its row or column times `size`.",
+                "early",
+                *((True, True), (True, False), (False, True)),
+            ),
+            (
+                "stride-in-start-only",
+                "Your blocks start in the right places, but shrink to nothing as they go. A block "
+                "ends at its own start plus `size`. Mind the brackets in `(i + 1) * size`.",
+                {"unscaled_end": True},
             ),
             *(
                 ("always-two", "Your blocks are always 2 × 2. Use `size`.", {key: 2})
@@ -575,6 +601,7 @@ def colour_windows(rng: np.random.Generator) -> Iterator[Args]:
     for channels, height, width in (3, 2, 2), (3, 3, 3), (2, 1, 3), (4, 3, 2), (5, 2, 2):
         image, kernel = quarters(rng, (channels, 5, 6)), quarters(rng, (channels, height, width))
         yield image, kernel, quarter(rng), int(rng.integers(3)), int(rng.integers(4))
+    yield quarters(rng, (3, 5, 6)), quarters(rng, (3, 2, 2)), quarter(rng), 2, 3
 
 
 COLOUR_OUTPUT = Function(

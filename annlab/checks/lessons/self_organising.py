@@ -230,6 +230,7 @@ def faulty_shares(
 
 def grids(rng: np.random.Generator) -> Iterator[Args]:
     yield 2, 3, [0, 1], 1.5
+    yield 3, 4, [1, 2], 1.25
     for rows, columns in (1, 5), (3, 3), (4, 2), (3, 5), (6, 4):
         winner = [int(rng.integers(rows)), int(rng.integers(columns))]
         yield rows, columns, winner, float(rng.choice([0.75, 1.25, 2.5, 3]))

@@ -164,7 +164,8 @@ def faulty_bptt(x: Array, h: Array, u: Array, grad_h: Array, **slip: Any) -> tup
     for t in slip.get("order", reversed)(range(len(x))):
         grad = slip.get("meet", np.add)(grad_h[t], from_later)
         slope = slip.get("slope", lambda old, new: 1 - new**2)(h[t], h[t + 1])
-        grad_z = grad_h[t] * slope + from_later if slip.get("bypass") else grad * slope
+        bypass = {"own": grad_h[t], "later": from_later}.get(slip.get("bypass", ""), 0)
+        grad_z = (grad - bypass) * slope + bypass
         kept = slip.get("kept", 1)
         grad_w = kept * grad_w + np.outer(x[t], grad_z)
         grad_u = kept * grad_u + slip.get("share", np.outer)(h[t + slip.get("late", 0)], grad_z)
@@ -232,7 +233,13 @@ THROUGH_TIME = Function(
             "added-after-slope",
             "What comes back from the next step misses the slope of tanh. It is a gradient of "
             "the state too, so add it to `grad_h[t]` first, and multiply the sum by the slope.",
-            {"bypass": True},
+            {"bypass": "later"},
+        ),
+        (
+            "no-brackets",
+            "`grad_h[t]` misses the slope of tanh. Put brackets round it and what comes back from "
+            "the next step, and multiply their sum by the slope.",
+            {"bypass": "own"},
         ),
         *either(
             "wrong-slope",
@@ -308,6 +315,7 @@ THROUGH_TIME = Function(
 
 def faulty_letter_loss(p: Array, y: Array, **slip: Any) -> Any:
     picked = p.argmax(axis=2) if slip.get("favourite") else y
+    p = nn.softmax(p) if slip.get("softmax") else p
     chances = np.take_along_axis(p, picked[..., None], axis=2)[..., 0]
     counts = slip.get("counts", lambda y: y >= 0)(y)
     surprises = slip.get("measure", lambda p: -np.log(p))(chances) * counts
@@ -370,6 +378,11 @@ LOSS_PER_LETTER = Function(
             {"per_class": True},
         ),
         (
+            "softmax-again",
+            "You put `p` through softmax. It holds probabilities already, and not logits.",
+            {"softmax": True},
+        ),
+        (
             "favourite-for-truth",
             "You take each step's largest probability. Take that of the true token, from `y`.",
             {"favourite": True},
@@ -424,7 +437,9 @@ def clipped_apart(grad_w: Array, grad_u: Array, limit: float, most: float) -> tu
 
 def gradient_pairs(rng: np.random.Generator) -> Iterator[Args]:
     yield np.array([[6.0]]), np.array([[-8.0]]), 5.0
-    for inputs, hidden, ratio in (1, 2, 0.3), (2, 2, 2), (3, 2, 0.9), (2, 3, 1.2), (4, 3, 0.1):
+    # Short and long ones share their shapes, so that no fault looks like one of shape.
+    short, long = [(2, 2, 2), (3, 3, 1.2)], [(1, 2, 0.3), (2, 2, 0.6), (3, 3, 0.9), (4, 3, 0.1)]
+    for inputs, hidden, ratio in *short, *long:
         grads = quarters(rng, (inputs, hidden)), quarters(rng, (hidden, hidden))
         yield *grads, round(ratio * length(*grads), 2)
 
@@ -451,6 +466,12 @@ CLIP_TOGETHER = Function(
             ),
         ),
         Mistake(
+            "short-ones-lost",
+            "Long gradients are clipped correctly, but for short ones your function gives None. "
+            "Return those too, as they are.",
+            lambda w, u, limit: faulty_clip(w, u, limit) if length(w, u) > limit else None,
+        ),
+        Mistake(
             "each-number",
             "You clip each number by itself, which changes the direction. Scale them all alike.",
             lambda w, u, limit: (np.clip(w, -limit, limit), np.clip(u, -limit, limit)),
@@ -471,6 +492,12 @@ CLIP_TOGETHER = Function(
                 "clipped-to-one",
                 "You scale a long gradient to a length of 1. It should end with length `limit`.",
                 {"factor": lambda size, limit: 1 / size if size > limit else 1},
+            ),
+            (
+                "factor-inverted",
+                "You make a long gradient longer still. Multiply by `limit`, and divide by the "
+                "length.",
+                {"factor": lambda size, limit: max(1, size / limit)},
             ),
             (
                 "lengths-added",

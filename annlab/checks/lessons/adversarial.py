@@ -116,7 +116,7 @@ def generator_loss(fake_logits: Array) -> tuple[float, Array]:
 
 
 def faulty_forging(fake_logits: Array, **slip: Any) -> tuple[Any, Array]:
-    p = nn.sigmoid(fake_logits)
+    p = fake_logits if slip.get("raw") else nn.sigmoid(fake_logits)
     losses, slopes = (
         slip.get("loss", lambda p: -np.log(p))(p),
         slip.get("slope", lambda p: p - 1)(p),
@@ -155,6 +155,7 @@ GENERATOR_LOSS = Function(
                 "The loss is a mean, so each logit's slope must be divided by their number.",
                 {"count": lambda p: 1},
             ),
+            ("no-sigmoid", "You use the logits as p. Put them through the sigmoid.", {"raw": True}),
             ("sum-for-mean", "You add up the fakes' losses. Take their mean.", {"combine": np.sum}),
             (
                 "loss-sign",
@@ -180,6 +181,12 @@ GENERATOR_LOSS = Function(
                 "sigmoid-twice",
                 SIGMOID_TWICE,
                 {"slope": lambda p: (p - 1) * p * (1 - p)},
+            ),
+            (
+                "slope-for-label-zero",
+                "Your slope is p, which is that for a label of 0. In the generator's step the "
+                "label is 1, and the slope is p minus the label.",
+                {"slope": np.asarray},
             ),
             (
                 "saturating-slope",

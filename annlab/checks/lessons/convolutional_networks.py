@@ -633,6 +633,13 @@ READ_SCATTERED = Goal(
     points=3,
     mistakes=[
         Mistake(
+            "wrong-shape",
+            "There should be one digit for each picture of `x_new`, in a flat array. `net(x_new)` "
+            "gives ten scores for each, and `net.predict(x_new)` gives the digits.",
+            lambda x_train, y_train, x_new: np.zeros((len(x_new), 10)),
+            lambda runs: False,
+        ),
+        Mistake(
             "not-labels",
             "You return numbers that aren't digits. `net.predict(x_new)` gives the classes.",
             lambda x_train, y_train, x_new: x_new.mean(axis=(1, 2, 3)),

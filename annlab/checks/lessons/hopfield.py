@@ -63,6 +63,12 @@ HEBB_MEMORY = Function(
             {"diagonal": np.asarray},
         ),
         (
+            "no-return",
+            "Your result is None. End with a `return` of the weights themselves: "
+            "`np.fill_diagonal` changes the array that it is given, and returns nothing.",
+            {"diagonal": lambda w: np.fill_diagonal(w, 0)},
+        ),
+        (
             "identity-subtracted",
             "You take 1 off the diagonal, but what is there depends on the number of patterns. "
             "Set it to 0.",

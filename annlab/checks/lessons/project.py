@@ -302,7 +302,8 @@ def faulty_preparation(train: Array, new: Array, **slip: Any) -> Array:
     filled = {name: np.where(values == -1, fill, values) for name, values in columns.items()}
     filled |= {"raw": train, "known": train[train != -1]}
     centre, scale = (filled[name] for name in slip.get("scale_by", ("train", "train")))
-    prepared: Array = (filled["new"] - centre.mean()) / scale.std()
+    standardise = slip.get("standardise", lambda x, mean, spread: (x - mean) / spread)
+    prepared: Array = standardise(filled["new"], centre.mean(), scale.std())
     return prepared
 
 
@@ -351,6 +352,12 @@ PREPARE_COLUMN = Function(
             "of the filled training column.",
             "scale_by",
             *(("new", "new"), ("train", "new"), ("new", "train"), ("both", "both")),
+        ),
+        (
+            "no-brackets",
+            "You divide only the mean by the standard deviation. Put brackets round the "
+            "subtraction.",
+            {"standardise": lambda x, mean, spread: x - mean / spread},
         ),
         (
             "gaps-in-scaling",
@@ -422,6 +429,11 @@ PYTORCH_OUTPUTS = Function(
             {"turn": (reshaped, reshaped)},
         ),
         ("no-activation", "You left out the ReLU between the layers.", {"inside": np.asarray}),
+        (
+            "max-for-maximum",
+            "`np.max(a, 0)` takes the largest along axis 0. For a ReLU, use `np.maximum(a, 0)`.",
+            {"inside": lambda sums: np.max(sums, 0)},
+        ),
         (
             "bias-after-relu",
             "You add the first bias after the ReLU. It is part of the `Linear` layer, so it comes "

@@ -302,7 +302,7 @@ def chain_update(centres: Array, sample: Array, lr: float, radius: float) -> Arr
 
 
 def faulty_update(centres: Array, sample: Array, lr: float, radius: float, **slip: Any) -> Any:
-    winner = slip.get("pick", np.argmin)(sum_of_squares(sample - centres))
+    winner = slip.get("pick", np.argmin)(slip.get("measure", sum_of_squares)(sample - centres))
     gaps = slip.get("gaps", lambda c, w: np.abs(np.arange(len(c)) - w))(centres, winner)
     shares = slip.get("shares", lambda g, r: faulty_bell(g**2, r, slip))(gaps, radius)
     towards = slip.get("towards", lambda x, c, w: x - c)(sample, centres, winner)
@@ -349,6 +349,12 @@ CHAIN_UPDATE = Function(
             "unsquared-distance",
             "You put the distance along the chain into the exponent. Square it first.",
             {"shares": lambda g, r: np.exp(-g / (2 * r**2))},
+        ),
+        (
+            "winner-not-summed",
+            "You look for the winner among the single features. Add up each unit's squared "
+            "differences first, so that it has one distance.",
+            {"measure": np.square},
         ),
         *BELL_SLIPS,
         (

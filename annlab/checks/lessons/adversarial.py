@@ -509,6 +509,11 @@ def lost_game(
     return Mistake(name, explanation, partial(train_forger, **slip), symptom)
 
 
+ONE_BATCH = (
+    "A second `backward` replaces the gradients of the first, so give the discriminator its real "
+    "samples and its fakes in one batch."
+)
+
 TRAIN_FORGER = Goal(
     id="train_forger",
     reference=train_forger,
@@ -531,7 +536,7 @@ TRAIN_FORGER = Goal(
             "Hardly any of your fakes are on the circle, so nothing is drawing them there. Check "
             "the labels: real 1 and fake 0 in the discriminator's step, and fake 1 in the "
             "generator's. Check too that the discriminator takes its own step, and that it has a "
-            "hidden layer, since no straight line can pick out a circle.",
+            f"hidden layer, since no straight line can pick out a circle. {ONE_BATCH}",
             lambda runs: shares_of(runs).sum() < 0.05,
             label=0.0,
             steps=300,
@@ -550,7 +555,7 @@ TRAIN_FORGER = Goal(
             "Your fakes are spread out, but have not gathered on the circle. Check both steps "
             "against the lesson's table, that your noise is `rng.normal`, and that the "
             "discriminator has a hidden layer. Then try more steps, with a `factor` that glides "
-            "to 0.",
+            f"to 0. {ONE_BATCH}",
             lambda x: fixed_generator(1, x.mean(axis=0)),
             lambda runs: shares_of(runs).sum() < ON_CIRCLE_NEEDED,
         ),

@@ -116,7 +116,7 @@ def generator_loss(fake_logits: Array) -> tuple[float, Array]:
 
 
 def faulty_forging(fake_logits: Array, **slip: Any) -> tuple[Any, Array]:
-    p = nn.sigmoid(fake_logits)
+    p = fake_logits if slip.get("raw") else nn.sigmoid(fake_logits)
     losses, slopes = (
         slip.get("loss", lambda p: -np.log(p))(p),
         slip.get("slope", lambda p: p - 1)(p),
@@ -155,6 +155,7 @@ GENERATOR_LOSS = Function(
                 "The loss is a mean, so each logit's slope must be divided by their number.",
                 {"count": lambda p: 1},
             ),
+            ("no-sigmoid", "You use the logits as p. Put them through the sigmoid.", {"raw": True}),
             ("sum-for-mean", "You add up the fakes' losses. Take their mean.", {"combine": np.sum}),
             (
                 "loss-sign",
@@ -180,6 +181,12 @@ GENERATOR_LOSS = Function(
                 "sigmoid-twice",
                 SIGMOID_TWICE,
                 {"slope": lambda p: (p - 1) * p * (1 - p)},
+            ),
+            (
+                "slope-for-label-zero",
+                "Your slope is p, which is that for a label of 0. In the generator's step the "
+                "label is 1, and the slope is p minus the label.",
+                {"slope": np.asarray},
             ),
             (
                 "saturating-slope",
@@ -502,6 +509,11 @@ def lost_game(
     return Mistake(name, explanation, partial(train_forger, **slip), symptom)
 
 
+ONE_BATCH = (
+    "A second `backward` replaces the gradients of the first, so give the discriminator its real "
+    "samples and its fakes in one batch."
+)
+
 TRAIN_FORGER = Goal(
     id="train_forger",
     reference=train_forger,
@@ -524,7 +536,7 @@ TRAIN_FORGER = Goal(
             "Hardly any of your fakes are on the circle, so nothing is drawing them there. Check "
             "the labels: real 1 and fake 0 in the discriminator's step, and fake 1 in the "
             "generator's. Check too that the discriminator takes its own step, and that it has a "
-            "hidden layer, since no straight line can pick out a circle.",
+            f"hidden layer, since no straight line can pick out a circle. {ONE_BATCH}",
             lambda runs: shares_of(runs).sum() < 0.05,
             label=0.0,
             steps=300,
@@ -543,7 +555,7 @@ TRAIN_FORGER = Goal(
             "Your fakes are spread out, but have not gathered on the circle. Check both steps "
             "against the lesson's table, that your noise is `rng.normal`, and that the "
             "discriminator has a hidden layer. Then try more steps, with a `factor` that glides "
-            "to 0.",
+            f"to 0. {ONE_BATCH}",
             lambda x: fixed_generator(1, x.mean(axis=0)),
             lambda runs: shares_of(runs).sum() < ON_CIRCLE_NEEDED,
         ),

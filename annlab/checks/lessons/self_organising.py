@@ -230,6 +230,7 @@ def faulty_shares(
 
 def grids(rng: np.random.Generator) -> Iterator[Args]:
     yield 2, 3, [0, 1], 1.5
+    yield 3, 4, [1, 2], 1.25
     for rows, columns in (1, 5), (3, 3), (4, 2), (3, 5), (6, 4):
         winner = [int(rng.integers(rows)), int(rng.integers(columns))]
         yield rows, columns, winner, float(rng.choice([0.75, 1.25, 2.5, 3]))
@@ -301,7 +302,7 @@ def chain_update(centres: Array, sample: Array, lr: float, radius: float) -> Arr
 
 
 def faulty_update(centres: Array, sample: Array, lr: float, radius: float, **slip: Any) -> Any:
-    winner = slip.get("pick", np.argmin)(sum_of_squares(sample - centres))
+    winner = slip.get("pick", np.argmin)(slip.get("measure", sum_of_squares)(sample - centres))
     gaps = slip.get("gaps", lambda c, w: np.abs(np.arange(len(c)) - w))(centres, winner)
     shares = slip.get("shares", lambda g, r: faulty_bell(g**2, r, slip))(gaps, radius)
     towards = slip.get("towards", lambda x, c, w: x - c)(sample, centres, winner)
@@ -348,6 +349,12 @@ CHAIN_UPDATE = Function(
             "unsquared-distance",
             "You put the distance along the chain into the exponent. Square it first.",
             {"shares": lambda g, r: np.exp(-g / (2 * r**2))},
+        ),
+        (
+            "winner-not-summed",
+            "You look for the winner among the single features. Add up each unit's squared "
+            "differences first, so that it has one distance.",
+            {"measure": np.square},
         ),
         *BELL_SLIPS,
         (

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +29,13 @@ class SheetError(ValueError):
 class Sheet(NamedTuple):
     rows: list[list[str]]
     separator: str  # a workbook has none
+    name: str = ""  # and only a workbook has this
+
+
+class Stored(str):
+    """The text of a cell that held a number, and so certainly has a decimal point."""
+
+    __slots__ = ()
 
 
 def read_rows(path: Path) -> list[list[str]]:
@@ -59,7 +66,12 @@ def as_text(cell: object) -> str:
     """A cell as someone would type it: 12 and not 12.0, and a date without its midnight."""
     if isinstance(cell, datetime):
         return str(cell).removesuffix(" 00:00:00").removesuffix("NaT")  # which is pandas's gap
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if isinstance(cell, timedelta):
+        cell = cell.total_seconds()
+    if isinstance(cell, float):
+        text = str(cell).removesuffix(".0")
+        return Stored(text) if text[-4:-3] == "." else text  # only 1.234 could be taken for 1234
+    return str(cell)
 
 
 def _limit(size: int, most: int, unit: str) -> None:
@@ -117,7 +129,7 @@ def _workbook_sheets(content: bytes) -> Iterator[Sheet]:
             if sheet.end is not None:
                 _limit((sheet.end[0] + 1) * (sheet.end[1] + 1), MAX_CELLS, "cells")
                 rows = sheet.to_python(skip_empty_area=False)
-                yield Sheet([list(map(as_text, row)) for row in rows], "")
+                yield Sheet([list(map(as_text, row)) for row in rows], "", about.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise SheetError(f"the workbook is damaged ({error}). Save it again") from None
 

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from annlab import models, nn
+from annlab import models, neurons, nn
 from annlab.datasets.dataset import Dataset
 from annlab.datasets.own_images import ImagePreparation
 from annlab.datasets.preparation import Categories, Numbers, TablePreparation
@@ -112,7 +112,7 @@ def build(description: Any, known: dict[str, Any]) -> Any:
 
 def built_in() -> dict[str, Any]:
     functions = "sigmoid", "sigmoid_grad", "bipolar_sigmoid", "tanh", "relu", "leaky_relu"
-    public = {name: getattr(part, name) for part in (nn, models) for name in part.__all__}
+    public = {name: getattr(part, name) for part in (nn, models, neurons) for name in part.__all__}
     public |= {kind.__name__: kind for kind in PREPARATIONS}
     return {name: one for name, one in public.items() if name in functions or is_part(one)}
 

@@ -25,6 +25,7 @@ def conv(*rest):
 
 CASES = {
     "one layer": (ROWS, lambda: ann.Dense(5, 2)),
+    "each step": ((3, 5), lambda: ann.Sequential(ann.Dense(5, 2), ann.Flatten(), ann.Dense(6, 2))),
     "squashing": (ROWS, lambda: dense(ann.Tanh(), ann.Sigmoid(), ann.BipolarSigmoid())),
     "rectifying": (ROWS, lambda: dense(ann.LeakyReLU(0.2), ann.Dense(4, 4), ann.ReLU())),
     "softmax": (ROWS, lambda: dense(ann.Identity(), ann.Softmax())),

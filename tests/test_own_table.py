@@ -90,6 +90,12 @@ FORMS = {
     "units": lambda: written([HEADER, ["", "", "mm", "mm", "mm", "g", "", ""], *BIRDS]),
     "header again": lambda: written([HEADER, *BIRDS[:50], HEADER, *BIRDS[50:]]),
     "footer": lambda: written([HEADER, *BIRDS, ["Total", "", "9", "9"], [], ["Source: LTER"]]),
+    "statistics": lambda: written([HEADER, *BIRDS, ["Mean", "", "44", "17"], ["SD", "", "5", "2"]]),
+    "totals in any language": lambda: written([HEADER, *BIRDS, ["Итого", *[""] * 4, "1437000"]]),
+    "unlabelled totals": lambda: written([HEADER, *BIRDS, ["", "", "15021.3"], ["Count", "", "9"]]),
+    "R's row names": lambda: written([HEADER, *([i, *row] for i, row in enumerate(BIRDS))], "\t"),
+    "Qualtrics": lambda: written([HEADER, ["What?"] * 8, ['{"ImportId":"QID1"}'] * 8, *BIRDS]),
+    "German errors": lambda: written(changed(lambda c: "#NV" if c == "NA" else c)),
     "second sheet": lambda: workbook(
         [["Read me"]], changed(lambda c: float(c) if c[0].isdigit() else c)
     ),
@@ -128,6 +134,14 @@ def test_no_cell_breaks_the_readers(text):
         (["1.234", "7"], {"decimal": ",", "separator": ";"}, [1234, 7]),
         (["$1,200.50", "($3)", "-$4"], {}, [1200.5, -3, -4]),
         (["−5 %", "12,5%"], {}, [-0.05, 0.125]),
+        (["$3", " $-   ", "$(4)"], {}, [3, 0, -4]),
+        (["1 year", "2 years"], {}, [1, 2]),
+        (["Rp5", "Rp. 7"], {}, [5, 7]),
+        (["5 руб.", "7 руб"], {}, [5, 7]),
+        (["900 sq ft", "750 sq. ft."], {}, [900, 750]),
+        (["Jan-70", "Feb-70", "Jan-71", "Jan-00"], {}, [0, 31, 365, 10957]),
+        (["31/12/69", "1-Jan-69", "13/1/70"], {}, [-1, -365, 12]),
+        (["1970/01/02 12:00 PM EST", "1970/01/03 12:00 PM +1200"], {}, [1.5, 2]),
         (["3 kg", "4kg", "1e1"], {}, [3, 4, 10]),
         (["1", "unknown", "inf", "5", "6"], {}, [1, 5, 5, 5, 6]),
         (["02/01/1970", "13/01/1970"], {}, [1, 12]),
@@ -148,6 +162,8 @@ def test_numbers_and_dates_as_people_write_them(cells, options, expected):
         (["01/02/2024", "03/02/2024"], ",", "row 2.*01/02/2024.*day_first="),
         ([*range(0, 40, 2), "1o"], ",", "row 22: 'c' holds '1o', where a number belongs"),
         ([*(f"{n} kg" for n in range(20)), "300 g"], ",", "'300 g', where a number in kg"),
+        ([*(f"€{n}M" for n in range(20)), "€500K"], ",", "'€500K', where a number in € m"),
+        ([*(f"{n}%" for n in range(20)), "7"], ",", "'7', where a number in %"),
     ],
 )
 def test_what_is_in_doubt_is_named_and_not_guessed(cells, separator, cause):
@@ -257,7 +273,9 @@ def test_a_doubtful_new_cell_follows_the_training_table():
         ("\n,\n", {}, "is empty"),
         ("a,y\n", {}, "no rows of data"),
         ("a,yy\n1,2\n", {}, "no column called 'y'.*Did you mean 'yy'"),
-        ("a,y,Y\n1,2,3\n", {}, "two columns called 'Y'"),
+        ("a,y,y\n1,2,3\n", {}, "two columns called 'y'"),
+        ("a,Y,Y.\n1,2,3\n", {}, "two columns that could be 'y'"),
+        ("a,y\n1,2\n", {"sheet": "2024"}, "no sheet called '2024'"),
         ("a,y\n1,u\n2,5,v\n", {}, "row 3: it has 3 cells"),
         ("a,y\n1,u\n2,u\n", {}, "two different values"),
         ("a,y\n1,u\n2,v\n", {}, "too few to split"),
@@ -320,3 +338,72 @@ def test_the_report_fits_a_notebook_without_cutting_words(tmp_path):
     data = from_table(ann.datasets.write_parcels(tmp_path / "parcels.csv"), "arrived")
     assert max(map(len, repr(data).splitlines())) <= 88
     assert "service=standard," in repr(data).split()
+
+
+def test_a_value_that_spells_the_targets_name_is_not_the_header():
+    pd.DataFrame({"words": SQUARES, "spam": ["ham", "spam"] * 12}).to_csv("mail.csv")
+    data = from_table("mail.csv", "spam", test_fraction=0)
+    assert (data.feature_names, len(data.y_train)) == (("words",), 24)
+
+
+def test_a_last_row_is_kept_if_it_only_looks_like_a_total():
+    doubling = [2**n for n in range(14)]
+    assert_allclose(values(doubling), doubling, atol=0.01)
+    assert len(with_column(["Ann", "Ann", "Bo", "Bo", "Max"]).y_train) == 5
+
+
+def test_another_column_does_not_multiply_a_number_by_1000():
+    rows = [["c", "picks", "y"], [2.345, "1,2", "a"], [3.125, "2,3", "b"]]
+    target = from_table(workbook(rows), "c", test_fraction=0).preparation.target
+    assert target.mean == pytest.approx(2.735)
+    with pytest.raises(ValueError, match="decimal="):
+        from_table(written(rows), "c", test_fraction=0)
+
+
+def test_columns_are_told_apart_by_their_names_and_not_by_their_order():
+    path = written([["T", "t", "t", "y"], [300, 1, 5, "a"], [310, 3, 9, "b"]])
+    preparation = from_table(path, "y", test_fraction=0).preparation
+    assert preparation(path).tolist() == [[-1, -1, -1], [1, 1, 1]]
+    assert preparation({"t (2)": 7, "t": 3, "T": 300}).tolist() == [[-1, 1, 0]]
+    with pytest.raises(ValueError, match="needs 't' as well"):
+        preparation({"T": 300, "t (2)": 7})
+
+
+def test_each_new_row_may_spell_a_name_in_its_own_way():
+    x = with_column(SQUARES).preparation([{"c": 4, "other": 1}, {"C": 4, "Other ": 1}])
+    assert_array_equal(x[0], x[1])
+
+
+def test_a_new_percentage_may_be_a_fraction_but_not_a_hundred_times_one():
+    preparation = with_column([f"{n}%" for n in range(5, 25)]).preparation
+    assert_array_equal(preparation({"c": "12%", "other": 1}), preparation({"c": 0.12, "other": 1}))
+    with pytest.raises(ValueError, match="which would be 1200%"):
+        preparation({"c": 12, "other": 1})
+
+
+def test_one_of_several_sheets_is_named_or_chosen():
+    with pd.ExcelWriter("years.xlsx") as book:
+        for year, n in ("2023", 8), ("2024", 12):
+            pd.DataFrame({"a": SQUARES[:n], "y": range(n)}).to_excel(book, sheet_name=year)
+    assert "Only the sheet 2023 was read, and not 2024" in notes(from_table("years.xlsx", "y"))
+    assert len(from_table("years.xlsx", "y", sheet="2024", test_fraction=0).y_train) == 12
+
+
+def test_durations_are_seconds():
+    table = pd.DataFrame({"took": pd.to_timedelta([1, 2, 6], "min"), "y": list("aba")})
+    assert from_table(table, "y", test_fraction=0).preparation.columns[0].mean == 180
+
+
+def test_class_numbers_are_not_taken_for_quantities():
+    data = from_table(PENGUINS, "body_mass_g")
+    with pytest.raises(ValueError, match=r"give net\(x\)"):
+        data.preparation.answers(np.array([0, 1, 1]))
+
+
+@pytest.mark.parametrize("outputs", [1, 2])
+def test_an_rbf_networks_outputs_are_not_taken_for_logits(outputs):
+    a = np.linspace(-2, 2, 200)
+    data = from_table({"a": a, "y": np.where(a > 0, "yes", "no")}, "y")
+    net = ann.RBFNetwork(1, 10, outputs).fit(data.x_train, data.y_train)
+    p = ann.Predictor(net, data.preparation).probabilities({"a": [-1, 1]})
+    assert_allclose(p, np.eye(2), atol=0.15)

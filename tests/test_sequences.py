@@ -217,7 +217,7 @@ def test_a_bigram_model_a_classifier_and_a_lone_block_come_back_too():
     for net, inputs in (classifier, x), (LAYERS["block"](), x), (bigram, bigram.encode("Zoë")):
         ann.save(net, "net.npz")
         assert_array_equal(ann.load("net.npz")(inputs), net(inputs))
-    assert ann.load("net.npz").alphabet == ".Zozë"
+    assert ann.load("net.npz").alphabet == ".abcdefghijklmnopqrstuvwxyzZë"
 
 
 def test_prediction_in_parts_gives_a_class_for_each_step():
@@ -259,7 +259,7 @@ def test_the_puzzles_have_the_answers_that_they_describe():
 def test_samples_follow_the_probabilities_and_the_temperature():
     data = ann.datasets.from_words(["a", "ab", "ac", "b"], test_fraction=0)
     model = ann.bigram_model(data, smoothing=1e-9)
-    assert model.next_probabilities() == approx([0, 0.75, 0.25, 0], abs=1e-6)
+    assert model.next_probabilities()[:4] == approx([0, 0.75, 0.25, 0], abs=1e-6)
     for temperature, share in (1, 0.25), (0.5, 0.1), (1e-9, 0):
         words = model.sample(3000, temperature)
         assert set(words) <= {"a", "ab", "ac", "b"}
@@ -355,3 +355,9 @@ LOGITS = np.zeros((2, 3, 4))
 def test_bad_input_is_named(attempt, message):
     with pytest.raises((ValueError, TypeError), match=message):
         attempt()
+
+
+def test_words_that_lack_a_letter_keep_the_usual_tokens():
+    data = ann.datasets.from_words(["zoe", "wendy"], test_fraction=0)
+    model = ann.CharacterModel(ann.Embedding(27, 27))
+    assert model.encode(".wendy")[0].tolist() in data.x_train.tolist()

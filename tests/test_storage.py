@@ -175,3 +175,12 @@ def test_a_foreign_file_is_refused_by_name(write, cause):
     write(Path("foreign.npz"))
     with pytest.raises(ValueError, match=f"foreign.npz.*{cause}"):
         ann.load("foreign.npz")
+
+
+@pytest.mark.parametrize("kind", [ann.Perceptron, ann.Adaline, ann.Hebb])
+def test_a_single_neuron_comes_back_with_its_classes(kind):
+    x, y = [[-1, -1], [-1, 1], [1, -1], [1, 1]], np.array(["no", "no", "no", "yes"], dtype=object)
+    with pytest.raises(ValueError, match="fit it first"):
+        ann.save(kind(), "neuron.npz")
+    ann.save(kind().fit(x, y), "neuron.npz")
+    assert ann.load("neuron.npz").predict(x).tolist() == y.tolist()

@@ -5,16 +5,26 @@ import unicodedata
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from dateutil import parser
+
+SPREADSHEET_ERRORS = """
+#n/a #div/0! #value! #ref! #num! #name? #null! #spill! #calc! #error! err:502 err:504
+#nv #wert! #bezug! #zahl! #n/d #valeur! #nombre! #nom? #¡valor! #¡div/0! #¡ref! #valor! #valore!
+#n/b #waarde! #deel/0! #н/д #знач! #дел/0! #ссылка!
+"""
 GAPS = frozenset(
     ["", "na", "n/a", "n.a.", "n.a", "nan", "null", "?", "-", "--", "—", ".", "\\n", "<na>"]
-) | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+).union(SPREADSHEET_ERRORS.split())
 NUMBER_GAPS = GAPS | {"none", "missing", "unknown", "inf", "-inf"}  # as names, these mean something
 
-CURRENCY = r"[a-z]{0,2}[$€£¥₹]|usd|eur|gbp|chf"
+SYMBOL = r"[$¢-¥฿₠-₿]"
+CURRENCY = rf"[a-z]{{0,2}}{SYMBOL}|usd|eur|gbp|chf|(?:rp|rs|rm|kr)\.?"
+UNIT = rf"%|{SYMBOL}|(?:sq\.? ?|°)?[^\W\d_]{{1,8}}(?:/\w{{1,3}}|[23]|\.)?"
+ACCOUNTANTS_ZERO = re.compile(rf"({CURRENCY}) ?-|- ?({SYMBOL})")
 AMOUNT = re.compile(
     rf"(?P<sign>[-+(]?) ?(?P<currency>{CURRENCY})? ?(?P<inner_sign>[-(]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>e[-+]?\d{1,2})?"
-    r"(?P<end>[-)]?) ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,8}(?:/\w{1,3}|[23])?)?\)?"
+    rf"(?P<end>[-)]?) ?(?P<unit>{UNIT})?\)?"
 )
 # Before the decimal mark, digits may be grouped in threes, or in twos and then a three as in India.
 DIGITS = {
@@ -26,9 +36,12 @@ DIGITS = {
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|\d{4})\b")
+MONTH_AND_YEAR = re.compile(rf"{MONTH} ?[-'](\d\d)")  # Jan-19, as Excel shows January 2019
+MONTH_AND_NUMBER = re.compile(rf"{MONTH},? \d\d?")  # Jan 19 may be a month or a day
 OTHER_DATES = re.compile(
     rf"\d{{4}}[-/.]\d\d?[-/.]\d|\d{{4}}-\d\d$|\d\d?:\d\d|.*\b{MONTH}[-, ]+\d{{1,4}}(?!\d)"
 )
+ORDERS = "day", "month"
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -63,10 +76,13 @@ def key(cell: str) -> str:
 
 def as_number(text: str) -> Reading | None:
     """`text`, which is `folded`, read with a decimal point and with a decimal comma."""
+    if ACCOUNTANTS_ZERO.fullmatch(text):
+        text = text.replace("-", "0")
     if not (parts := AMOUNT.fullmatch(text.removeprefix("'"))):
         return None
     negative = any(parts[place] not in ("", "+") for place in ("sign", "inner_sign", "end"))
-    unit = parts["currency"] or parts["unit"] or ""
+    unit = f"{parts['currency'] or ''} {parts['unit'] or ''}".strip()  # the k of $5k must count
+    unit = re.sub(r"\.|(?<=\w\w)s$", "", unit)  # 1 year and 2 years have one unit
     power = int((parts["power"] or "e0")[1:]) - 2 * (unit == "%")
     values = {}
     for mark, pattern in DIGITS.items():
@@ -76,27 +92,40 @@ def as_number(text: str) -> Reading | None:
     return Reading(values, unit) if values else None
 
 
+class Calendar(parser.parserinfo):  # type: ignore[misc]
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """Two digits mean 1950 to 2049. The parser's own rule would change with today's date."""
+        return year if year > 99 or century_specified else 1950 + (year - 50) % 100
+
+
+CALENDAR = Calendar()
+
+
 def as_date(text: str) -> Reading | None:
     """`text` in days since 1970, read with the day first and with the month first."""
-    orders = {"day": False, "month": False}
     if parts := DAY_AND_MONTH.match(text):
-        orders = {"day": True} if int(parts[3]) <= 12 else {}
-        if int(parts[1]) <= 12 and not (parts[2] == "." and orders):  # 1.2.2024 is in February
-            orders["month"] = False
-    elif not OTHER_DATES.match(text):
+        first, second, year = int(parts[1]), int(parts[3]), CALENDAR.convertyear(int(parts[4]))
+        time = text[parts.end() :]
+        forms = {"day": f"{year}-{second:02}-{first:02}{time}"} if second <= 12 else {}
+        if first <= 12 and not (parts[2] == "." and forms):  # 1.2.2024 is in February
+            forms["month"] = f"{year}-{first:02}-{second:02}{time}"
+    elif parts := MONTH_AND_YEAR.fullmatch(text):
+        forms = dict.fromkeys(ORDERS, f"{parts[1]} {CALENDAR.convertyear(int(parts[2]))}")
+    elif OTHER_DATES.match(text) and not MONTH_AND_NUMBER.fullmatch(text):
+        forms = dict.fromkeys(ORDERS, text)
+    else:
         return None
     try:
-        values = {order: days(text.upper(), day_first) for order, day_first in orders.items()}
+        values = {form: days(form.upper()) for form in set(forms.values())}
     except (ValueError, OverflowError):
         return None
-    return Reading(values) if values else None
+    return Reading({order: values[form] for order, form in forms.items()}) if forms else None
 
 
-def days(text: str, day_first: bool) -> float:
-    from dateutil.parser import parse
-
+def days(text: str) -> float:
+    """A zone's offset counts. Its name doesn't, or the result would depend on this computer's."""
     try:
         moment = datetime.fromisoformat(text)  # many times quicker
     except ValueError:
-        moment = parse(text, default=EPOCH, dayfirst=day_first)
+        moment = parser.parse(text, CALENDAR, default=EPOCH, tzinfos=lambda name, offset: offset)
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH).total_seconds() / 86_400

@@ -34,6 +34,7 @@ def from_table(
     categories: Names = (),
     decimal: Literal[".", ","] | None = None,
     day_first: bool | None = None,
+    sheet: str | None = None,
     test_fraction: float = 0.25,
     seed: int | np.random.Generator = 0,
 ) -> Dataset:
@@ -47,13 +48,16 @@ def from_table(
     categories  columns whose numbers are only names, such as postcodes
     decimal     the decimal mark, if the table leaves it in doubt, as 1,234 does
     day_first   whether 01/02/2024 is in February, if the table leaves it in doubt
+    sheet       the name of a workbook's sheet, if several have the target
     """
+    if isinstance(target, list | tuple | set):
+        raise TypeError(f"target is the name of one column, not {target!r}")
     if task not in (None, "classification", "regression"):
         raise ValueError(f'task must be "classification" or "regression", not {task!r}')
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}')
     given = [*(decimal or ""), *([] if day_first is None else ["day" if day_first else "month"])]
-    table = read_table(source, [target])
+    table = read_table(source, [target], sheet)
     target = table.find(target)
     ignore, keep, categories = (found(table, names) for names in (ignore, keep, categories))
 

@@ -53,6 +53,8 @@ class Numbers:
         return np.column_stack([scaled, gaps] if self.marks_gaps else [scaled])
 
     def decode(self, scaled: ArrayLike) -> Array:
+        if np.asarray(scaled).dtype.kind in "iub":
+            raise ValueError(f"{self.name!r} is a quantity: give net(x), and not net.predict(x)")
         values: Array = np.ravel(scaled).astype(float) * self.spread + self.mean
         return values
 
@@ -64,6 +66,12 @@ class Numbers:
             raise ValueError(
                 f"{quantities.table.place(name, filled[0])}, but in training it held "
                 f"{self.kind}s {unit}. Write it in the same way"
+            )
+        huge = np.flatnonzero(values > self.mean + 6 * self.spread).tolist()
+        if huge and self.unit == "%" and not column.unit:  # a spreadsheet stores 12% as 0.12
+            raise ValueError(
+                f"{quantities.table.place(name, huge[0])}, which would be {values[huge[0]]:.0%}. "
+                "Write it with its % sign"
             )
         return self.encode(values)
 
@@ -164,9 +172,12 @@ class TablePreparation:
         table = read_table(source, [column.name for column in self.columns])
         for note in table.notes:
             warnings.warn(f"{table.title}: {note}", stacklevel=2)
-        for column in self.columns:
+        names = [table.find(column.name) for column in self.columns]
+        for column, name in zip(self.columns, names, strict=True):
+            if name != column.name and names.count(name) > 1:
+                raise ValueError(f"{table.title} has {name!r}, but needs {column.name!r} as well")
             if isinstance(column, Categories):
-                column.warn_of_unknown(table.columns[table.find(column.name)])
+                column.warn_of_unknown(table.columns[name])
         return self.encode(Quantities(table, (), self.conventions, self.separator))
 
     def encode(self, quantities: Quantities) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 from annlab.arrays import Array
 from annlab.datasets.cells import GAPS, NUMBER_GAPS, Reading, as_date, as_number, folded, key
 from annlab.datasets.reading import Table
+from annlab.sheets import Stored
 
 MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*")
 DOUBTS = {
@@ -48,6 +49,12 @@ def plain_numbers(cells: Sequence[str]) -> Column | None:
     return Column("number", plain=values, conventions={"."} if pointed else set())
 
 
+def suits(reading: Reading, unit: str) -> bool:
+    """A 7 among kilograms is 7 kg. Among percentages it might be 7% or 700%."""
+    bare = not reading.unit and not (unit == "%" and any(reading.values.values()))
+    return bare or reading.unit == unit
+
+
 def read_as(kind: str, read: Callable[[str], Reading | None], cells: Sequence[str]) -> Column:
     counts = Counter(cells)
     found = {cell: read(text) for cell in counts if (text := folded(cell)) not in NUMBER_GAPS}
@@ -55,7 +62,7 @@ def read_as(kind: str, read: Callable[[str], Reading | None], cells: Sequence[st
     unit = max(units, key=units.__getitem__, default="")
     if unit.isalpha() and 2 * units[unit] <= len(found):
         unit = ""  # the "o" of a mistyped 1o is no unit
-    readings = {cell: one for cell, one in found.items() if one and one.unit in ("", unit)}
+    readings = {cell: one for cell, one in found.items() if one and suits(one, unit)}
     share = sum(map(counts.__getitem__, readings)) / max(1, sum(map(counts.__getitem__, found)))
     sure = {next(iter(one.values)) for one in readings.values() if len(one.values) == 1}
     return Column(kind, readings, found.keys() - readings.keys(), unit, share, None, sure)
@@ -120,6 +127,9 @@ class Quantities:
         if separator is None and mark == ".":  # Python wrote it
             yield "."
         yield self.given
+        if (separator, mark) == (",", ".") and self.conventions & {".", ","} == {","}:
+            yield self.usual  # another column's "1,2" may be a list, so it is no proof
+            return
         yield self.conventions
         if separator == self.usual_separator:
             yield self.usual
@@ -130,6 +140,8 @@ class Quantities:
     def settle(self, name: str, cell: str, reading: Reading) -> float:
         if len(set(reading.values.values())) == 1:
             return next(iter(reading.values.values()))
+        if isinstance(cell, Stored):
+            return reading.values["."]
         column = self.column(name)
         for evidence in self.evidence(column, "." if "." in folded(cell) else ","):
             if len(options := reading.values.keys() & evidence) == 1:

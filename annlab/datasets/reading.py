@@ -2,7 +2,7 @@
 
 import difflib
 import os
-import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from annlab.datasets.cells import NUMBER_GAPS, as_number, folded, key, tidy
+from annlab.datasets.cells import key, tidy
 from annlab.datasets.dataset import listed
+from annlab.datasets.margins import header_among, not_data
 from annlab.sheets import MAX_CELLS, Sheet, as_text, read_sheets
 
 HEADER_WITHIN = 100  # rows of the top
-TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|mean|average):?")
 
 
 def name_key(name: object) -> str:
@@ -39,6 +39,10 @@ class Table:
             return str(name)
         names = list(self.columns)
         matches = [own for own in names if name_key(own) == name_key(name)]
+        if len(matches) > 1:
+            raise ValueError(
+                f"{self.title} has two columns that could be {name!r}: {listed(matches)}"
+            )
         if matches:
             return matches[0]
         close = difflib.get_close_matches(str(name), names, n=1)
@@ -59,12 +63,12 @@ class Table:
         return Table(self.title, columns, rows, self.separator, self.notes)
 
 
-def read_table(source: Any, expected: Sequence[str]) -> Table:
+def read_table(source: Any, expected: Sequence[str], sheet: str | None = None) -> Table:
     """The header is the row that has the most of the `expected` names."""
     if isinstance(source, Table):
         return Table(source.title, source.columns, source.rows, source.separator, [*source.notes])
     if isinstance(source, str | os.PathLike):
-        table = from_file(Path(source).expanduser(), expected)
+        table = from_file(Path(source).expanduser(), expected, sheet)
     else:
         table = from_memory(source)
     if not table.rows:
@@ -72,13 +76,15 @@ def read_table(source: Any, expected: Sequence[str]) -> Table:
     return table
 
 
-def from_file(path: Path, expected: Sequence[str]) -> Table:
+def from_file(path: Path, expected: Sequence[str], sheet: str | None) -> Table:
     wanted = set(map(name_key, expected))
-    (rows, separator), top = find_header(path, wanted)
+    (rows, separator, sheet), top, others = find_header(path, wanted, sheet)
     if separator == "," and len(rows[top]) == 1:  # a single column, so any commas are in its cells
         rows = [[",".join(row)] for row in rows]
     filled = [i for i, row in enumerate(rows) if any(map(str.strip, row))]
     header, body = rows[top], [i for i in filled if i > top]
+    if separator != "," and has_row_names(header, [rows[i] for i in body]):
+        header = ["", *header]
     remarks = [i for i in filled if i < top] + not_data(rows, header, body)
     body = sorted(set(body) - set(remarks))
     for i in body:
@@ -93,76 +99,57 @@ def from_file(path: Path, expected: Sequence[str]) -> Table:
         rows[i] = (rows[i] + [""] * len(header))[: len(header)]
     columns = named(header, list(zip(*(rows[i] for i in body), strict=True)), path.name, wanted)
     table = Table(path.name, columns, [i + 1 for i in body], separator)
+    if others:
+        table.notes.append(f"Only the sheet {sheet} was read, and not {listed(others)}.")
     if remarks:
         numbers = listed(sorted(i + 1 for i in remarks))
         table.notes.append(f"Rows skipped as titles, units, totals or remarks: {numbers}.")
     return table
 
 
-def find_header(path: Path, wanted: set[str]) -> tuple[Sheet, int]:
-    """The sheet and row with the most of the `wanted` names, and of those the fullest."""
+def find_header(path: Path, wanted: set[str], sheet: str | None) -> tuple[Sheet, int, list[str]]:
+    """The sheet and row with the most of the `wanted` names, and the other sheets with as many."""
+    sheets = list(read_sheets(path))
+    chosen = [one for one in sheets if sheet is None or name_key(one.name) == name_key(sheet)]
+    if sheets and not chosen:
+        names = listed([repr(one.name) for one in sheets if one.name]) or "rows"
+        raise ValueError(f"{path.name} has no sheet called {sheet!r}, only {names}")
     candidates = [
-        (len(wanted & set(map(name_key, row))), width, sheet, i)
-        for sheet in read_sheets(path)
-        for i, row in enumerate(sheet.rows[:HEADER_WITHIN])
+        (len(wanted & set(map(name_key, row))), width, one, i)
+        for one in chosen
+        for i, row in enumerate(one.rows[:HEADER_WITHIN])
         if (width := sum(map(bool, map(str.strip, row))))
     ]
     if not candidates:
         raise ValueError(f"{path.name} is empty, at least in its first {HEADER_WITHIN} rows")
-    return max(candidates, key=lambda candidate: candidate[:2])[2:]
+    most, _, best, _ = max(candidates, key=lambda candidate: candidate[:2])
+    tied = [(one, i) for count, _, one, i in candidates if count == most]
+    others = list(dict.fromkeys(one.name for one, _ in tied if one is not best))
+    return best, header_among(best.rows, [i for one, i in tied if one is best]), others
 
 
-def is_units(row: list[str], below: list[list[str]]) -> bool:
-    """Whether `row` has words such as "kg" wherever the rows below it have numbers."""
-    heads = [
-        folded(head)
-        for head, *cells in zip(row, *below, strict=False)
-        if all(as_number(folded(cell)) for cell in cells)
-    ]
-    words = [head for head in heads if head not in NUMBER_GAPS]
-    return (
-        len(below) > 2
-        and bool(words)
-        and not any(re.search(r"(?<![a-z^])\d", word) for word in words)
-    )
-
-
-def not_data(rows: list[list[str]], header: list[str], body: list[int]) -> list[int]:
-    """Units, the header printed again, comments, and the totals and footnotes at the end."""
-    remarks = {
-        i for i in body if rows[i] == header or (len(rows[i]) == 1 and rows[i][0].startswith("# "))
-    }
-    if body and is_units(rows[body[0]], [rows[i] for i in body[1:4]]):
-        remarks.add(body[0])
-    width = sum(map(bool, header))
-    for i in reversed(body):
-        column, label = next((j, cell) for j, cell in enumerate(rows[i]) if cell.strip())
-        alone = width > 1 and not any(map(str.strip, rows[i][column + 1 :]))
-        footnote = alone and column < len(header) - 1 and not as_number(folded(label))
-        if not (i in remarks or footnote or TOTAL.fullmatch(key(label))):
-            break
-        if i not in remarks and sum(rows[j][column : column + 1] == [label] for j in body) > 1:
-            break  # other rows have it too, so it is a category, as "average" may be
-        remarks.add(i)
-    return sorted(remarks)
+def has_row_names(header: list[str], body: list[list[str]]) -> bool:
+    """R begins each row with a name, and gives that column no cell in the header."""
+    longer = all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)
+    return longer and len({row[0] for row in body}) == len(body)
 
 
 def named(
     header: Sequence[object], columns: Sequence[Sequence[str]], title: str, wanted: set[str]
 ) -> dict[str, Sequence[str]]:
-    """Give every column that holds anything a name of its own."""
+    """Give every column that holds anything a name of its own. T and t may both be there."""
     table: dict[str, Sequence[str]] = {}
-    taken: set[str] = set()
+    seen = Counter[str]()
     for position, (cell, cells) in enumerate(zip(header, columns, strict=False), 1):
         name = tidy(str(cell))
         if not name and not any(map(str.strip, cells)):
             continue
         name = name or f"unnamed {position}"
-        if name_key(name) in taken & wanted:
+        seen[name] += 1
+        numbered = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        if numbered in table or (name_key(name) in wanted and name_key(numbered) not in wanted):
             raise ValueError(f"{title} has two columns called {name!r}: rename one")
-        name = f"{name} (column {position})" if name_key(name) in taken else name
-        taken.add(name_key(name))
-        table[name] = cells
+        table[numbered] = cells
     return table
 
 
@@ -176,8 +163,7 @@ def from_memory(source: Any) -> Table:
         header = list(dict(source))
         columns = [as_column(source[name]) for name in header]
     elif isinstance(source, list | tuple) and all(isinstance(row, Mapping) for row in source):
-        header = list(dict.fromkeys(name for row in source for name in row))
-        columns = [[row.get(name) for row in source] for name in header]
+        header, columns = as_columns(source)
     else:
         raise TypeError(
             "a table is a file's path, a DataFrame, a dict of columns or a list of dicts, so that "
@@ -189,6 +175,22 @@ def from_memory(source: Any) -> Table:
     require_few(sum(map(len, columns)))
     texts = [["" if cell is None else as_text(cell) for cell in column] for column in columns]
     return Table("the table", named(header, texts, "the table", set()), range(sum(lengths)))
+
+
+def as_columns(rows: Sequence[Mapping[Any, Any]]) -> tuple[list[Any], list[list[Any]]]:
+    """Age in one row and age in another are one column, unless some row has both."""
+    spellings: dict[str, list[Any]] = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        spellings.setdefault(name_key(name), []).append(name)
+    groups = []
+    for names in spellings.values():
+        apart = names[1:] and any(len(row.keys() & names) > 1 for row in rows)
+        groups += [[name] for name in names] if apart else [names]
+    columns = [
+        [next((row[name] for name in names if name in row), None) for row in rows]
+        for names in groups
+    ]
+    return [names[0] for names in groups], columns
 
 
 def as_column(values: Any) -> Any:

@@ -55,6 +55,8 @@ def from_words(
         raise ValueError(f"{END!r} marks the end of a word, so take it out of {dotted[0]!r}")
     distinct = sorted(set(listed))
     alphabet = END + "".join(sorted(set("".join(distinct))))
+    if len(alphabet) <= len(ALPHABET):  # a model for a to z would take these tokens, and misspell
+        alphabet = ALPHABET + "".join(letter for letter in alphabet if letter not in ALPHABET)
     y = np.full((len(distinct), max(map(len, distinct)) + 1), -1)
     for row, word in zip(y, distinct, strict=True):
         row[: len(word) + 1] = encode(word + END, alphabet)

@@ -39,7 +39,8 @@ class Graph:
                     y = self.layer(inner, y)
                 return self.node("Add", x, y) if isinstance(layer, nn.Residual) else y
             case nn.Dense():
-                return self.node("Gemm", x, *self.arrays(layer))
+                weight, bias = self.arrays(layer)
+                return self.node("Add", self.node("MatMul", x, weight), bias)
             case nn.Conv2D():
                 geometry = window(layer.kernel_size, layer.stride, layer.padding)
                 return self.node("Conv", x, *self.arrays(layer), **geometry)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from annlab.arrays import Array
+from annlab.models.rbf_network import RBFNetwork
 from annlab.nn.activations import Sigmoid, Softmax
 from annlab.nn.functions import sigmoid, softmax
 from annlab.nn.layer import walk
@@ -40,13 +41,13 @@ class Predictor:
         if not self.class_names:
             raise ValueError("a quantity has no classes to give probabilities for: use predict")
         outputs, last = self.outputs(source), [*walk(self.net)][-1]
+        # Least squares aims an RBF network's outputs at 0 and 1, so they are no logits either.
+        logits = not (isinstance(last, Sigmoid | Softmax) or isinstance(self.net, RBFNetwork))
         if outputs.shape[1] == 1:
-            p = outputs if isinstance(last, Sigmoid) else sigmoid(outputs)
+            p = sigmoid(outputs) if logits else outputs.clip(0, 1)
             return np.hstack([1 - p, p])
-        if isinstance(last, Sigmoid | Softmax):
-            shares: Array = outputs / outputs.sum(axis=1, keepdims=True).clip(1e-30)
-            return shares
-        return softmax(outputs)
+        scores = outputs.clip(1e-30)
+        return softmax(outputs) if logits else scores / scores.sum(axis=1, keepdims=True)
 
     def outputs(self, source: Any) -> Array:
         outputs: Array = self.net(self.preparation(source))

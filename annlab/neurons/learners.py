@@ -18,6 +18,7 @@ class Learner(ABC):
     weight: Array
     bias: float
     classes: Array
+    parameter_names, state_names = ("weight", "bias"), ("classes",)  # what `ann.save` keeps
 
     @abstractmethod
     def learn(self, x: Array, y: Array) -> tuple[Array, float]:
@@ -33,7 +34,7 @@ class Learner(ABC):
         if len(classes) != 2:
             raise ValueError(f"one neuron tells two classes apart, but y has {len(classes)}")
         self.weight, self.bias = self.learn(x, y)
-        self.classes = classes
+        self.classes = np.array(classes.tolist())  # pandas holds text as objects
         return self
 
     @property

@@ -101,7 +101,7 @@ class TableTrainer(Panel):
             source, target = parcel_columns(), target or "arrived"
         if target is None:
             raise TypeError('name the column to predict: TableTrainer("my.csv", target="price")')
-        self.table, self.options = read_table(source, [target]), options
+        self.table, self.options = read_table(source, [target], options.get("sheet")), options
         target = self.table.find(target)
         self.prepared = {target: from_table(self.table, target, **options)}
         columns = preparation_of(self.prepared[target]).columns

@@ -11,7 +11,7 @@ import pytest
 
 import annlab as ann
 from annlab.checks import LESSONS
-from annlab.classroom import assignment, release
+from annlab.classroom import assignment, release, written
 from annlab.cli import main
 from annlab.course import notebook as in_notebook
 from annlab.course.handout import terms_in
@@ -84,6 +84,12 @@ def test_chosen_exercises_and_points_are_what_is_checked_and_graded(tmp_path, ca
         ["ana", "graded", "2.5", "3.5", "0", "2.5"],
     ]
     assert "Name another" in fails(capsys, "grade", "05", folder, "--out", "out", *ANYWHERE)
+
+    assert "another choice" in fails(capsys, "release", "06", "--out", "week", "--only", "one_hot")
+    assert assignment.load("week.toml").points == {"softmax": 1, "mse": 2.5}
+    del book.metadata["annlab"]
+    hand_in(folder, {"ana.ipynb": to_bytes(book)})
+    assert "without one_hot" in fails(capsys, "grade", "06", folder, "--out", "new", *ANYWHERE)
 
 
 @pytest.mark.parametrize(
@@ -207,6 +213,14 @@ def test_ones_own_handout_checks_itself_and_holds_no_answer(own, tmp_path, capsy
         ("exercises.py", 'id="why_margin"', 'id="total"', "'total' must be"),
         ("exercises.py", "points=2", "pionts=2", "exercises.py, line"),
         ("assignment.toml", "hints = true", "hint = true", "hint is not a setting"),
+        ("solutions.ipynb", "import numpy as np", "### BEGIN HIDDEN TESTS", "students would see"),
+        (
+            "exercises.py",
+            "accuracy(runs) < 0.1",
+            "__file__ and accuracy(runs) < 0.1",
+            "file beside",
+        ),
+        ("exercises.py", 'id="hinge_by_hand",', 'id="hinge_by_hand", within=2,', "0 would pass"),
         ("assignment.toml", "format = 1", "format = 2", "newer annlab"),
     ],
 )
@@ -325,3 +339,80 @@ def test_an_assignment_its_handout_and_its_results_in_format_1_still_work(tmp_pa
     assert "You add up the samples" in capsys.readouterr().out
     row = grade(tmp_path / "class", tmp_path / "out", lesson="week.toml")["ana"]
     assert (row["status"], row["total"], row["max"]) == ("graded", "7.5", "12")
+
+
+@pytest.mark.kernel
+def test_marks_follow_a_change_of_points(own, tmp_path):
+    folder, out = (
+        hand_in(tmp_path / "class", {"ana.ipynb": answered(own, "Room.")}),
+        tmp_path / "out",
+    )
+    grade(folder, out, lesson=own)
+    change(out / "marks.csv", "why_margin,,", "why_margin,2,")
+    assert grade(folder, out, lesson=own)["ana"]["why_margin"] == "2"
+    with (own / "assignment.toml").open("a") as settings:
+        settings.write("[points]\nhinge_loss = 2\nwhy_margin = 1.5\n")
+    for _ in range(2):
+        assert grade(folder, out, lesson=own)["ana"]["why_margin"] == "1"
+
+
+@pytest.mark.kernel
+def test_a_typed_score_can_be_typed_back_and_survives_a_wrong_encoding(tmp_path, capsys):
+    folder = hand_in(tmp_path / "class", {"Zoé.ipynb": notebook(*SOLVED)})
+    path = tmp_path / "out" / "grades.csv"
+
+    def typed(total, name="Zoé"):
+        header, row = rows_of(path)
+        path.write_bytes(as_csv([header, [name, row[1], total, *row[3:]]]))
+        return grade(folder, path.parent)["Zoé"]["total"]
+
+    grade(folder, path.parent)
+    assert [typed("7"), typed("9"), typed("5", "ZoÃ©"), typed("4", "Chloé")] == list("7955")
+    assert "no student has the name: Chloé" in capsys.readouterr().out
+    assert typed("7") == "5" and "earlier run's scores: total for Zoé" in capsys.readouterr().out
+
+
+def test_a_written_answer_above_its_place_is_found(own):
+    printed = read_notebook(own / "solutions.ipynb").cells
+    book = release.handout(assignment.load("hinge"))
+    assert written.misplaced(book, "why_margin", printed) == ""
+    book.cells.insert(-1, nbformat.v4.new_markdown_cell("It leaves room."))
+    assert written.misplaced(book, "why_margin", printed).endswith(") It leaves room.")
+
+
+@pytest.mark.kernel
+def test_a_choice_of_exercises_that_needs_one_left_out_is_refused(own, capsys):
+    change(
+        own / "solutions.ipynb", 'ann.check(\\"hinge_slope', 'hinge_loss; ann.check(\\"hinge_slope'
+    )
+    assert "left out" in fails(capsys, "release", own, "--out", "week", "--only", "hinge_slope")
+
+
+STRICT = """
+from annlab.checks import *
+def drive(function, z): return function(z)
+EXERCISES = [Function(id="fires", reference=lambda z: (z >= 0) * 1, use=drive,
+    inputs=lambda rng: [(rng.integers(-9, 9, n),) for n in (2, 3, 5, 8)],
+)]
+"""
+
+
+@pytest.mark.kernel
+def test_an_answer_that_the_handout_refuses_fails_although_the_secret_inputs_miss_it(own, tmp_path):
+    (own / "exercises.py").write_text(STRICT)
+    (own / "solutions.ipynb").write_bytes(notebook("def fires(z): return (z >= 0) * 1"))
+    (exercise,) = assignment.load("hinge").exercises
+    seed = next(n for n in range(1, 99) if exercise.evaluate(lambda z: (z > 0) * 1, n).passed)
+    (own / "assignment.toml").write_text(f"seed = {seed}")
+    folder = hand_in(tmp_path / "class", {"ana.ipynb": notebook("fires = lambda z: (z > 0) * 1")})
+    assert grade(folder, tmp_path / "out", lesson=own)["ana"]["total"] == "0"
+
+
+@pytest.mark.kernel
+def test_helpers_can_be_run_as_in_jupyter(tmp_path):
+    answer = "def mse(a, b): return mean((a - b) ** 2)"
+    files = {"script/my.py": b"from numpy import mean", "cells/my.ipynb": notebook("%pylab")}
+    for student, line in ("script", "%run -i my 3"), ("cells", "%run my.ipynb"):
+        files[f"{student}/work.ipynb"] = notebook(line, answer)
+    rows = grade(hand_in(tmp_path / "class", files), tmp_path / "out")
+    assert [row["mse"] for row in rows.values()] == ["1", "1"]

@@ -195,3 +195,26 @@ def test_arguments_may_hold_gaps_and_arrays_of_several_shapes():
     assert exercise.evaluate(lambda x, parts: 1 + parts[0].sum() + parts[1].sum()).passed
     emptying = exercise.evaluate(lambda x, parts: 1 + parts.pop().sum() + parts.pop().sum())
     assert emptying.mistake == "changed-argument"
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        ("for i in len(a): pass", "loop-over-number"),
+        ("for i in range(a): pass", "range-of-array"),
+        ("return a.copy().sort()[0]", "none-for-value"),
+        ("return a[:0].max()", "empty-selection"),
+    ],
+)
+def test_a_beginners_error_is_named(body, name):
+    assert evaluate("mse", run_cell(f"def mse(a, b):\n    {body}")["mse"]).mistake == name
+
+
+def test_only_the_last_state_of_a_progress_bar_is_shown():
+    def mse(a, b):
+        print("start")
+        for epoch in range(500):
+            print(f"\repoch {epoch}", end="")
+        return -1
+
+    assert dict(evaluate("mse", mse).evidence)["printed"].split() == ["start", "epoch", "499"]

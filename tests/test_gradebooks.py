@@ -166,6 +166,7 @@ def test_from_a_canvas_download_to_its_import(tmp_path):
         marks.write('"Øre, Per_103",total,5\n')  # which still counts once he has handed in
     (tmp_path / "a.zip").write_bytes(zipped(files | {"oreper_103_4_a.ipynb": WRONG}))
     rows = grade(tmp_path / "a.zip", tmp_path / "out", "--gradebook", "export.csv")
+    assert [path.name for path in tmp_path.glob("out/feedback/*103*")] == ["oreper_103.html"]
     assert (rows["oreper_103"]["status"], rows["oreper_103"]["total"]) == (
         "graded, overridden",
         "5",
@@ -183,3 +184,13 @@ def test_from_a_moodle_download_to_its_import(tmp_path):
     header, jose, asa, per = rows_of(tmp_path / "out" / "moodle-import.csv")
     assert (header, per) == (MOODLE[0], MOODLE[3]) and jose[5:9] == MOODLE[1][5:9]
     assert (jose[4], asa[4], asa[9]) == ("16", "18", "See me") and "mse: 0" in jose[9]
+
+
+@pytest.mark.kernel
+def test_late_work_goes_into_the_same_column_as_the_rest(tmp_path):
+    (tmp_path / "a.zip").write_bytes(zipped({"doe_1_1_a.ipynb": notebook(*SOLVED)}))
+    first = "Student|ID|Section|Week 6 (86)\nDoe|1|A|"
+    for export in first, "Student|ID|Section|Week 6 (86)|Week 7 (87)\nDoe|1|A|2|":
+        (tmp_path / "export.csv").write_bytes(as_csv(table(export)))
+        grade(tmp_path / "a.zip", tmp_path / "out", "--gradebook", "export.csv")
+    assert rows_of(tmp_path / "out" / "canvas-import.csv")[1][3:] == ["9", ""]

@@ -198,6 +198,33 @@ CAUSES = [
         "list-for-array",
         "A Python list doesn't do arithmetic element by element. Wrap it in `np.array(...)`.",
     ),
+    (
+        r"'(numpy\.)?(int|float)\d*' object is not iterable",
+        r"\bfor\b",
+        "loop-over-number",
+        "`for` goes through a list or an array, and was given one number. To count, write "
+        "`range(n)`.",
+    ),
+    (
+        "only integer scalar arrays can be converted|'(list|tuple)' object cannot be interpreted",
+        r"\brange\(",
+        "range-of-array",
+        "`range` takes a count. For the positions in an array, write `range(len(x))`.",
+    ),
+    (
+        "'NoneType'",
+        "",
+        "none-for-value",
+        "Something on this line is `None`. That is what a function with no `return` gives, as do "
+        "`.sort()`, `.append()` and `shuffle`, which change things in place.",
+    ),
+    (
+        "zero-size array|of an empty sequence",
+        "",
+        "empty-selection",
+        "This line asks for the largest or smallest of no values at all. Check that your slice or "
+        "your condition picks something.",
+    ),
     ("MemoryError", "", "out-of-memory", "This line asks for more memory than there is."),
     ("ZeroDivisionError", "", "division-by-zero", "This line divides by zero."),
     ("RecursionError", "", "calls-itself", "Your function calls itself, without end."),

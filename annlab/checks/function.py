@@ -14,6 +14,11 @@ from annlab.checks.observe import Args, Observation, Outcome, call
 from annlab.checks.values import BLANK, Values, all_same, same, to_values
 from annlab.checks.verdict import UNATTEMPTED, Evidence, Finding, Verdict, show
 
+UNCHANGED = (
+    "It still behaves like the faulty code you were given. If you have changed it, the change has "
+    "no effect on the result."
+)
+
 
 class Case(NamedTuple):
     """`known` keeps what each wrong answer gave, so that a class needs it worked out only once."""
@@ -69,7 +74,7 @@ class Function(CodeExercise):
     def diagnose(self, first: Case, cases: list[Case], seen: Observation) -> Finding:
         """Try the most specific explanations first. `first` is the smallest case that failed."""
         if self.given and self.behaves_like(self.given, [first, *cases]):
-            return Finding(UNATTEMPTED, "It still behaves like the faulty code you were given.")
+            return Finding(UNATTEMPTED, UNCHANGED)
         finished = [case for case in cases if not case.outcome.failure]
         return (
             self.known_mistake([first, *cases])

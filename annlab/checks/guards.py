@@ -22,10 +22,12 @@ class OutOfTime(BaseException):
 
 
 class Printed(io.StringIO):
-    """Keeps the start of what an answer prints."""
+    """Keeps the start of what an answer prints, and only the last state of a progress bar."""
 
     def write(self, text: str) -> int:
-        super().write(text[: max(0, 300 - self.tell())])
+        if text.startswith("\r") and "\n" not in text:
+            self.truncate(self.seek(self.getvalue().rfind("\n") + 1))
+        super().write(text.lstrip("\r")[: max(0, 300 - self.tell())])
         return len(text)
 
 

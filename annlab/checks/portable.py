@@ -6,6 +6,7 @@
 import ast
 import dis
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -43,11 +44,20 @@ def read_by(statement: ast.stmt) -> set[str]:
     return {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
 
 
+def spelt_out(statement: ast.ImportFrom) -> list[ast.alias]:
+    """A `*` would bring everything along, the catalogue of answers included."""
+    if statement.names[0].name != "*":
+        return statement.names
+    module = sys.modules[str(statement.module)]
+    names = getattr(module, "__all__", vars(module))
+    return [ast.copy_location(ast.alias(name), statement) for name in names if name[0] != "_"]
+
+
 def one_name_each(module: ast.Module) -> Iterator[ast.stmt]:
     """The statements, with `from m import a, b` made into two."""
     for statement in module.body:
         if isinstance(statement, ast.ImportFrom):
-            for alias in statement.names:
+            for alias in spelt_out(statement):
                 single = ast.ImportFrom(statement.module, [alias], statement.level)
                 yield ast.copy_location(single, statement)
         else:
@@ -90,9 +100,14 @@ def source_of(function: Callable[..., Any], secrets: Iterable[Any] = ()) -> str:
     module = ast.parse(Path(code.co_filename).read_bytes())
     chosen = ast.parse(f"{NAME} = {expression(function, module)}").body
     statements, wanted = list(one_name_each(module)), set[str]()
-    while missing := {"*"}.union(*map(read_by, chosen)) - wanted:
+    while missing := set().union(*map(read_by, chosen)) - wanted:
         wanted |= missing
         chosen = [one for one in statements if bound(one) & wanted] + chosen[-1:]
+    if "__file__" in wanted:
+        raise NotPortable(
+            f"{code.co_name} needs a file beside {Path(code.co_filename).name}, which students "
+            "don't have. Give it the data as an argument, or as a trial's `truth`"
+        )
     for secret in secrets:
         methods = vars(secret).values() if isinstance(secret, type) else [secret]
         hidden = (
@@ -109,9 +124,8 @@ def source_of(function: Callable[..., Any], secrets: Iterable[Any] = ()) -> str:
 
 def revive(source: str) -> Callable[..., Any]:
     namespace: dict[str, Any] = {"__name__": __name__}
-    exec(
-        compile(source, "<frozen check>", "exec"), namespace
-    )  # named so as not to be the learner's
+    code = compile(source, "<frozen check>", "exec")  # named so as not to be the learner's
+    exec(code, namespace)
     function: Callable[..., Any] = namespace[NAME]
     vars(function)["revived_from"] = source
     return function

@@ -9,11 +9,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from nbformat import NotebookNode
 from tqdm import tqdm
 
 from annlab.classroom import pages, tables
-from annlab.classroom.assignment import Assignment
+from annlab.classroom.assignment import SETTINGS, Assignment
 from annlab.classroom.gradebooks import Gradebook
 from annlab.classroom.grader import Grader, Result
 from annlab.classroom.grades_file import GradesFile
@@ -22,6 +24,7 @@ from annlab.classroom.marks import TOTAL, Marks
 from annlab.classroom.scores import Score, score
 from annlab.classroom.submissions import Submission
 from annlab.course import CourseError
+from annlab.course.handout import terms_in
 from annlab.course.material import label_of, parse_notebook
 from annlab.files import write_whole
 
@@ -36,28 +39,51 @@ def cores() -> int:
 def require_same_terms(assignment: Assignment, submissions: Sequence[Submission]) -> None:
     """Stop a teacher who handed out part of a workbook from grading the class on all of it."""
     files = [file for one in submissions for file in one.files if file.is_notebook]
-    sample, named = files[:: len(files) // 10 + 1], []
+    sample, objections = files[:: len(files) // 10 + 1], []
     for file in sample:
         with suppress(CourseError):
-            label = label_of(parse_notebook(file.read(), file.name))
-            if label.get("title") == assignment.title and "settings" in label:
-                named.append(str(label["settings"])[:80])
-    if 2 * len(named) > len(sample):
-        raise CourseError(
-            "these notebooks were handed out with chosen exercises or points. Grade them by "
-            f"{named[0]!r}, which `annlab release` wrote beside the handout's folder"
+            objections.append(objection(assignment, parse_notebook(file.read(), file.name)))
+    if 2 * len(found := list(filter(None, objections))) > len(sample):
+        raise CourseError(f"these notebooks were handed out {found[0]}")
+
+
+def objection(assignment: Assignment, notebook: NotebookNode) -> str:
+    """Afterwards a teacher may drop an exercise or change its points, but can't add one."""
+    label, terms = label_of(notebook), terms_in(notebook)
+    is_whole = not assignment.file or assignment.file.name == SETTINGS
+    if is_whole and label.get("title") == assignment.title and "settings" in label:
+        return (
+            f"with chosen exercises or points. Grade them by {str(label['settings'])[:80]!r}, "
+            "which `annlab release` wrote beside the handout's folder"
         )
+    if not (terms and terms.title == assignment.title and isinstance(terms.points, dict)):
+        return ""
+    advice = "Grade them by a .toml file that lists what was set, under [points]"
+    if extra := [one.id for one in assignment.exercises if one.id not in terms.points]:
+        return f"without {', '.join(extra)}. {advice}"
+    return "" if assignment.file or terms.points == assignment.points else f"reweighted. {advice}"
+
+
+def remembered(out: Path) -> dict[str, Any]:
+    """What an earlier run into this folder recorded."""
+    record = out / STATE / "class.json"
+    known: dict[str, Any] = json.loads(record.read_bytes()) if record.exists() else {}
+    if known.get("format", FORMAT) != FORMAT:
+        raise CourseError(f"{out} was made by a newer annlab: upgrade to grade into it")
+    return known
 
 
 class Results:
-    """The folder `out`. It belongs to one assignment, and remembers its seed and its students."""
+    """The folder `out`. It belongs to one assignment, and remembers its seed and its students.
 
-    def __init__(self, out: Path, assignment: Assignment, students: Sequence[str]) -> None:
+    It remembers the Canvas `column` too, since next week's export has another empty one.
+    """
+
+    def __init__(
+        self, out: Path, assignment: Assignment, students: Sequence[str], column: str | None
+    ) -> None:
         self.out, self.state = out, out / STATE
-        record, source = self.state / "class.json", Path(assignment.source).name
-        known = json.loads(record.read_bytes()) if record.exists() else {}
-        if known.get("format", FORMAT) != FORMAT:
-            raise CourseError(f"{out} was made by a newer annlab: upgrade to grade into it")
+        known, source = remembered(out), Path(assignment.source).name
         if known and source != known["source"] and assignment.title != known["title"]:
             raise CourseError(f"{out} holds the results of {known['title']}. Name another folder")
         if known and not assignment.file:
@@ -68,9 +94,10 @@ class Results:
             folder.mkdir(parents=True, exist_ok=True)
             for draft in (*folder.glob(".*.draft"), *folder.parent.glob(".*.draft")):
                 draft.unlink()  # left by a run that was killed
-        known = {"format": FORMAT, "source": source, "title": assignment.title}
+        known |= {"column": column} if column else {}
+        known |= {"format": FORMAT, "source": source, "title": assignment.title}
         known |= {"seed": assignment.seed, "students": self.ever_seen}
-        write_whole(record, json.dumps(known).encode())
+        write_whole(self.state / "class.json", json.dumps(known).encode())
 
     def path(self, student: str) -> Path:
         return self.state / "results" / f"{hashlib.sha256(student.encode()).hexdigest()[:32]}.json"
@@ -104,6 +131,8 @@ class Results:
         marks = Marks(out / "marks.csv", self.state / "answers.json", known, most)
         grades = GradesFile(out / "grades.csv", self.state / "grades")
         notes = grades.rescue_edits(marks)
+        if marks.rescaled:
+            notes.append(f"Your marks for {tables.some(marks.rescaled)} now follow the new points.")
         marked = {who for who, what in marks.by_key if marks.get(who, what).points is not None}
         if gone := sorted(marked - present.keys()):
             notes.append(
@@ -111,6 +140,8 @@ class Results:
             )
         scores, tally = [], pages.Tally()
         names = pages.file_names([one.student for one in submissions])
+        for stale in set(pages.file_names(list(formerly)).values()) - set(names.values()):
+            (out / "feedback" / stale).unlink(missing_ok=True)  # it said that nothing came
         for one in sorted(submissions, key=lambda one: one.student.casefold()):
             result = Result.load(self.path(one.student)) if one.files else Result()
             scores.append(score(assignment, one, result, marks))

@@ -23,7 +23,8 @@ class Belongings:
         folder = notebook.path.removesuffix(notebook.name)
         found: dict[str, bytes] = {}
         room = MAX_OTHERS_MB * 2**20
-        for file in sorted(self.others, key=lambda file: not file.name.endswith(".py")):
+        others = self.others + [one for one in self.notebooks if one is not notebook]  # for %run
+        for file in sorted(others, key=lambda file: not file.name.endswith(".py")):
             path = file.path.removeprefix(folder) if file.path.startswith(folder) else file.name
             if len(found) < MAX_OTHERS and file.size <= room and not re.search(r"[:\\]", path):
                 with suppress(CourseError):

@@ -94,13 +94,14 @@ def grade(options: Namespace) -> int:
     hidden = [*private, options.submissions]
     with closing(launcher(limits, not options.unconfined, hidden)) as processes:
         handed_in = submissions.collect(options.submissions, ignored=private)
-        if not assignment.file or assignment.file.name == SETTINGS:
-            batch.require_same_terms(assignment, handed_in)
+        batch.require_same_terms(assignment, handed_in)
         book = options.roster and gradebooks.roster(options.roster)
+        column = options.column or batch.remembered(out).get("column")
         if options.gradebook:
-            book = gradebooks.read(options.gradebook, assignment, options.column)
+            book = gradebooks.read(options.gradebook, assignment, column)
+        column = book.rows[0][book.column] if book and book.system else None
         everyone = handed_in + (book.enrol(handed_in) if book else [])
-        results = batch.Results(out, assignment, [one.student for one in everyone])
+        results = batch.Results(out, assignment, [one.student for one in everyone], column)
         fresh = results.grade(everyone, processes, options.jobs or batch.cores() + 1)
     print(*results.publish(everyone, book), sep="\n")
     if unchanged := sum(bool(one.files) for one in everyone) - fresh:

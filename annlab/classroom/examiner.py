@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from annlab.checks import Exercise, Goal, Verdict
+from annlab.checks import Exercise, Function, Goal, Verdict
 from annlab.checks.exercise import CodeExercise
 from annlab.runner.question import Question
 from annlab.runner.sitting import STOPS
@@ -25,17 +25,26 @@ class Examiner:
         return self.questions[exercise.id, seed]
 
     def __call__(self, exercise: Exercise, put: Callable[[Question], Verdict]) -> Verdict:
-        """The secret inputs decide. The evidence comes from the public ones, so none leaks."""
+        """The secret inputs decide. The evidence comes from the public ones, so none leaks.
+
+        A function has to be right for both, in case the secret ones happen to miss its mistake.
+        """
         secret = put(self.question(exercise, self.seed))
         if not isinstance(exercise, CodeExercise):
             return secret
         stopped = secret.mistake in (finding.name for finding in STOPS.values())
-        if secret.passed or stopped or not secret.attempted:
+        if (
+            (secret.passed and not isinstance(exercise, Function))
+            or stopped
+            or not secret.attempted
+        ):
             return replace(secret, evidence=())
         public = put(self.question(exercise, PUBLIC))
         if not public.passed:
             shown = tuple(row for row in public.evidence if not row[0].startswith("expected"))
             return replace(public, evidence=shown)
+        if secret.passed:
+            return replace(secret, evidence=())
         # It reached the goal at home. One unlucky draw of the data is no reason to fail it.
         for chance in range(1, SECOND_CHANCES + 1) if isinstance(exercise, Goal) else ():
             if (another := put(self.question(exercise, self.seed + chance))).passed:

@@ -108,7 +108,10 @@ class Grader:
         if not earns and self.other_workbook(notebook):  # it only happens to use one of our names
             raise self.misplaced(file, notebook)
         printed = self.solutions.cells
-        texts = {id: written.answer(notebook, id, printed) for id in self.assignment.written}
+        texts = {
+            id: written.answer(notebook, id, printed) or written.misplaced(notebook, id, printed)
+            for id in self.assignment.written
+        }
         return Result("", file.name, 1, 0, verdicts, texts, notes, doubts)
 
     def other_workbook(self, notebook: NotebookNode) -> str:

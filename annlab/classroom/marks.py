@@ -25,12 +25,17 @@ class Mark(NamedTuple):
     note: str = ""
 
 
+def forms(name: str) -> tuple[str, ...]:
+    """Excel takes a CSV file that has no byte order mark for Windows-1252."""
+    return name, tables.as_text(name), name.encode(errors="replace").decode("cp1252", "replace")
+
+
 def finder(names: Iterable[str]) -> dict[str, str]:
     """Each name by itself, and by its plain form if no other has the same."""
     alike: dict[str, list[str]] = {}
     for name in names:
         alike.setdefault(plain(name), []).append(name)
-    exact = {form: n for group in alike.values() for n in group for form in (n, tables.as_text(n))}
+    exact = {form: name for group in alike.values() for name in group for form in forms(name)}
     return {form: group[0] for form, group in alike.items() if len(group) == 1} | exact
 
 
@@ -38,6 +43,7 @@ class Marks:
     """`students` maps each name that a row may use to the student whom it means.
 
     `record` keeps a hash of each written answer as we listed it: a spreadsheet may alter the text.
+    It also keeps what each mark was out of, so that 3 of 3 becomes 6 of 6 if the points double.
     """
 
     def __init__(
@@ -57,6 +63,7 @@ class Marks:
                 for i, row in enumerate(self.rows):
                     row.append(name if i == top else "")
         self.column = {name: list(map(plain, self.rows[top])).index(name) for name in COLUMNS}
+        self.rescaled: list[str] = []
         self.by_key: dict[tuple[str, str], list[str]] = {}
         for line, row in enumerate(self.rows[top + 1 :], start=top + 2):
             self.take(row, f"{path}, row {line}")
@@ -75,6 +82,11 @@ class Marks:
                 unknown = f"exercise {what!r}" if student else f"student {who!r}"
                 raise CourseError(f"{where}: there is no {unknown}. Spell it as grades.csv does")
             return
+        mark, out_of = self.listed.get(f"{exercise}/{student}", (None, 0))
+        scale = self.most[exercise] / out_of if out_of else 1
+        if scale not in (0, 1) and mark == tables.number(points):
+            points = row[self.column["points"]] = tables.figure(mark * scale)
+            self.rescaled, self.changed = sorted({*self.rescaled, exercise}), True
         self.require_points(points, exercise, where)
         earlier = self.get(student, exercise).points
         if points and earlier not in (None, tables.number(points)):
@@ -119,4 +131,7 @@ class Marks:
         if self.changed:  # with a byte order mark, without which Excel misreads the answers
             write_whole(self.path, "\ufeff".encode() + tables.to_csv(self.rows))
             self.changed = False
+        for student, exercise in self.by_key:
+            if (mark := self.get(student, exercise).points) is not None:
+                self.listed[f"{exercise}/{student}"] = mark, self.most[exercise]
         write_whole(self.record, json.dumps(self.listed).encode())

@@ -11,7 +11,7 @@ from annlab.checks import Exercise
 from annlab.checks.catalogue import EXERCISES
 from annlab.checks.portable import NotPortable
 from annlab.classroom import written
-from annlab.classroom.assignment import SETTINGS, Assignment, read_settings
+from annlab.classroom.assignment import SETTINGS, Assignment, load
 from annlab.course import CourseError
 from annlab.course.folder import fingerprint
 from annlab.course.handout import Terms, pack
@@ -148,7 +148,13 @@ def release(assignment: Assignment, out: Path, settings: Path | None) -> Path:
     if path.exists() and is_edited(path):
         raise CourseError(f"{path} is there already, and has been edited. Name a new folder")
     if settings and settings.exists():
-        assignment = replace(assignment, seed=read_settings(settings)["seed"])
+        earlier = load(str(settings))
+        if (earlier.source, earlier.points) != (assignment.source, assignment.points):
+            raise CourseError(
+                f"{settings} holds another choice, by which that handout is graded. Name a new "
+                "folder, or delete that file if nothing was handed out"
+            )
+        assignment = replace(assignment, seed=earlier.seed)
     apart = settings or assignment.file
     notebook = handout(assignment, apart.name if apart and apart.name != SETTINGS else "")
     out.mkdir(parents=True, exist_ok=True)

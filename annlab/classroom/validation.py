@@ -5,27 +5,29 @@ import string
 from collections.abc import Iterator
 from contextlib import closing
 
+import numpy as np
 from nbformat import NotebookNode
 
 from annlab.checks import ByHand, Choice, Exercise, Function, Goal, errors
 from annlab.checks.exercise import CodeExercise
 from annlab.checks.observe import Observation, call
+from annlab.checks.portable import NotPortable
 from annlab.checks.values import BLANK
 from annlab.classroom import written
 from annlab.classroom.assignment import Assignment
 from annlab.classroom.grader import Grader
 from annlab.classroom.launchers import launcher
-from annlab.classroom.release import handout, is_ours
+from annlab.classroom.release import chosen_cells, handout, is_ours
 from annlab.course import CourseError
 from annlab.course.handout import terms_in
-from annlab.course.material import code_cells
+from annlab.course.material import code_cells, read_notebook
 from annlab.runner.process import Limits
 from annlab.runner.question import Question, Unrunnable
 from annlab.runner.sitting import Sitting
 
 FORMS = {
-    Function: "`inputs(rng)` gives tuples of arguments, such as `(x,)`. Several results need "
-    '`returns=("a", "b")`',
+    Function: "`inputs(rng)` gives tuples of arguments, such as `(x,)`. Results are numbers or "
+    'arrays, and several need `returns=("a", "b")`',
     Goal: "`trials(rng)` gives `Trial(args, shapes, truth)`, with a tuple of arguments and a tuple "
     "of shapes, such as `((2,),)`. `measure(runs)` returns True or False, and a sentence",
     ByHand: "`flaw(answer)` returns a sentence that says what is wrong, or None",
@@ -48,6 +50,10 @@ def faults_of(exercise: Exercise, seed: int) -> Iterator[str]:
         if not exercise.mistakes or letters != set(string.ascii_lowercase[: len(letters)]):
             yield "use small letters from a, and declare a Mistake for each wrong one"
             return
+    if isinstance(exercise, ByHand) and not exercise.flaw:
+        value = np.asarray(exercise.reference, dtype=float)
+        if value.any() and exercise.evaluate(0 * value).passed:
+            yield "its value is so small that 0 would pass. Give it a smaller `within`"
     if isinstance(exercise, CodeExercise):
         if not exercise.draw(0):
             yield "it has no inputs"
@@ -81,6 +87,9 @@ def problems(assignment: Assignment) -> Iterator[str]:
         try:
             yield from (f"{exercise.id}: {fault}" for fault in faults_of(exercise, assignment.seed))
             Question(exercise, 0).request(as_checked=False)
+        except NotPortable as error:
+            yield f"{exercise.id}: {error}"
+            return
         except Exception as error:
             form = next((text for kind, text in FORMS.items() if isinstance(exercise, kind)), "")
             if isinstance(error, FileNotFoundError):
@@ -101,11 +110,16 @@ def problems(assignment: Assignment) -> Iterator[str]:
             if getattr(one, "given", None) and untouched[one.id].explanation == BLANK.explanation:
                 yield f"{one.id}: it has `given=`, but its answer has no lines marked `### GIVEN`"
         grader.try_solutions()
-        cells, exercises = code_cells(grader.solutions), terms.exercises
+        solved = read_notebook(assignment.solutions)
+        solved.cells = chosen_cells(assignment, solved)
+        cells, exercises = code_cells(solved), terms.exercises
         at_home = Sitting(cells, exercises, lambda one, put: put(Question(one, 0)), grader.given)
         verdicts, notes, _ = at_home.run(processes.launch, processes.limits)
         for verdict in (verdict for verdict in verdicts.values() if not verdict.passed):
             yield f"the handout's own check refuses your answer. {verdict.finding}"
+        if len(assignment.tasks) < len(assignment.offered):
+            for note in (note for note in notes if "NameError" in note):
+                yield f"{note}. If an exercise that is left out sets that, move it above the first"
         for note in (note for note in notes if "FileNotFoundError" in note):
             yield f'{note}. To hand a file out, list it in assignment.toml: files = ["data.csv"]'
 

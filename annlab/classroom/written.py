@@ -34,5 +34,17 @@ def answer(notebook: NotebookNode, id: str, printed: Sequence[NotebookNode]) -> 
             inside = False
         if inside:
             found.append(text.replace(WRITE_HERE, "").strip())
-    text = "\n\n".join(filter(None, found))[:MAX_LENGTH] if seen else NOT_FOUND
-    return text.encode(errors="replace").decode().replace("\0", "")
+    return storable("\n\n".join(filter(None, found))) if seen else NOT_FOUND
+
+
+def misplaced(notebook: NotebookNode, id: str, printed: Sequence[NotebookNode]) -> str:
+    """Any text of the student's own between the exercise's heading and its marker."""
+    given = {line.strip() for cell in printed for line in cell.source.splitlines()}
+    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type != "code")
+    above = marker(id).split(text)[0].rpartition("\n## ")[2].splitlines()[1:]
+    own = "\n".join(line for line in above if line.strip() not in {*given, "", WRITE_HERE})
+    return own and storable(f"(Found above the place for it.) {own}")
+
+
+def storable(text: str) -> str:
+    return text[:MAX_LENGTH].encode(errors="replace").decode().replace("\0", "")

@@ -70,9 +70,12 @@ class Terms:
 def terms_in(notebook: NotebookNode) -> Terms | None:
     """Read the call without running it."""
     for source in code_cells(notebook).values():
-        if call := re.search(rf"^{re.escape(CALL)}.*?\)$", source, re.M | re.S):
-            with suppress(SyntaxError, ValueError, TypeError, AttributeError):
-                node: Any = ast.parse(call[0], mode="eval").body
+        rest = f"\n{source}".partition(f"\n{CALL}")[2]
+        if call := re.match(r".*?\)$", rest, re.M | re.S):
+            with suppress(
+                SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError
+            ):
+                node: Any = ast.parse(CALL + call[0], mode="eval").body
                 named = {keyword.arg: ast.literal_eval(keyword.value) for keyword in node.keywords}
                 return Terms(*map(ast.literal_eval, node.args), **named)
     return None

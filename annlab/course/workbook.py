@@ -51,6 +51,11 @@ def without_answers(solutions: NotebookNode) -> NotebookNode:
         cell.source = SOLUTION.sub(blank if cell.cell_type == "code" else WRITE_HERE, cell.source)
         if re.search(r"#+\s*((BEGIN|END)\s+SOLUTION|GIVEN\b)", cell.source, re.I):
             raise CourseError(f"a solution marker is misspelt or unpaired in:\n{cell.source}")
+        if hidden := re.search(r"BEGIN\s+(HIDDEN\s+TESTS|MARK\s+SCHEME)", cell.source, re.I):
+            raise CourseError(
+                f"students would see what follows {hidden[0]}. Delete it: only solution markers "
+                "hide anything, and answers are graded by exercises.py"
+            )
     return workbook
 
 

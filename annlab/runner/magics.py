@@ -3,10 +3,14 @@
 So `%pip install` installs nothing, `!commands` don't run, and `%timeit` takes no time.
 """
 
+import json
 import os
 import shlex
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
+
+from annlab.runner.statements import parse
 
 
 def nothing(*args: Any, **keywords: Any) -> None:
@@ -25,7 +29,10 @@ class Shell:
                 code = compile(line, "<%time>", "exec")
             return eval(code, self.user_ns)
         if name == "run":
-            exec(Path(last_word(line)).read_bytes(), self.user_ns)
+            for source in sources_in(next(word for word in shlex.split(line) if word[0] != "-")):
+                exec(parse(source)[0], self.user_ns)
+        if name == "pylab":
+            exec("import matplotlib, numpy, pylab\nfrom pylab import *", self.user_ns)
         if name == "cd":
             os.chdir(last_word(line))
         return None
@@ -40,6 +47,15 @@ class Shell:
         return []
 
     system = staticmethod(nothing)
+
+
+def sources_in(name: str) -> list[str]:
+    """The code of a script, whose `.py` may be left off, or of each cell of a notebook."""
+    path = Path(name if Path(name).is_file() else f"{name}.py")
+    if path.suffix != ".ipynb":
+        return [decode_source(path.read_bytes())]
+    cells = json.loads(path.read_bytes())["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
 
 
 def last_word(line: str) -> str:

@@ -24,7 +24,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TOOLS = {"test": ("[dev]", ["-P", "-m", "pytest"]), "site": ("[site]", ["-m", "website"])}
 
 
-def installer() -> "list[str]":
+def installer() -> list[str]:
     """Make the environment, and return a command that installs into it."""
     # Debian and Ubuntu ship Python without ensurepip, but an outside installer will do as well.
     if importlib.util.find_spec("ensurepip"):
@@ -41,6 +41,15 @@ def installer() -> "list[str]":
     )
 
 
+def is_current() -> bool:
+    """The Python that the environment was made from may be another, or may have been removed."""
+    version = [str(PYTHON), "-c", "import sys; print(sys.version)"]
+    return (
+        PYTHON.exists()
+        and subprocess.run(version, capture_output=True, text=True).stdout.strip() == sys.version
+    )
+
+
 def install(extras: str) -> None:
     """Install annlab, unless that was done for this folder and this list of dependencies."""
     state = hashlib.sha256(bytes(HERE) + (HERE / "pyproject.toml").read_bytes()).hexdigest()[:16]
@@ -49,16 +58,16 @@ def install(extras: str) -> None:
     if PYTHON.exists() and any(done[name].exists() for name in enough):
         return
     print(f"Installing annlab into {VENV}. This takes a minute or two, once.", flush=True)
-    if not PYTHON.exists():  # the Python that it was made from may have been removed
+    if not is_current():
         shutil.rmtree(VENV, ignore_errors=True)
     if subprocess.call([*installer(), "--editable", f".{extras}"], cwd=HERE):
         sys.exit("The installation failed: see above. The first run needs a network connection.")
     done[extras].touch()
 
 
-def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"annlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 14):
+        sys.exit(f"annlab needs Python 3.14 or later, and this is {sys.version.split()[0]}.")
     if not arguments:
         sys.exit(__doc__)
     tool = TOOLS.get(arguments[0])

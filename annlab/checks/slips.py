@@ -162,7 +162,7 @@ def slips_of_size(samples: Sequence[Sample], names: Sequence[str]) -> Iterator[S
 def fits(slip: Slip, samples: Sequence[Sample], tolerance: float = 1e-4) -> bool:
     try:
         return all(same(s.got, np.asarray(slip[2](s), dtype=float), tolerance) for s in samples)
-    except (ValueError, IndexError, AttributeError):  # this slip can't happen to such an array
+    except ValueError, IndexError, AttributeError:  # this slip can't happen to such an array
         return False
 
 

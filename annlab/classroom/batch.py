@@ -33,7 +33,7 @@ STATE = ".annlab-grading"
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def require_same_terms(assignment: Assignment, submissions: Sequence[Submission]) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import statistics
+import sysconfig
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ TEMPLATES = jinja2.Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
+TEMPLATES.globals["python"] = sysconfig.get_python_version()  # for the scripts that install annlab
 TEMPLATES.filters |= {"figure": figure, "inline": lambda text: Markup(inline(text))}
 
 

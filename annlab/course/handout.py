@@ -45,7 +45,7 @@ class Terms:
     def own(self) -> dict[str, Exercise]:
         try:
             packed = lzma.decompress(base64.b64decode(self.checks)) if self.checks else b"[]"
-        except (ValueError, lzma.LZMAError):
+        except ValueError, lzma.LZMAError:
             raise CourseError(
                 "the first cell's `checks` were changed. Copy that cell from a fresh handout"
             ) from None

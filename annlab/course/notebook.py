@@ -15,7 +15,7 @@ from annlab.course.progress import Progress, enclosing_folder
 if TYPE_CHECKING:
     from annlab.course.handout import Terms
 
-terms: "Terms | None" = None  # in a handout, once its first cell has run
+terms: Terms | None = None  # in a handout, once its first cell has run
 
 GREEN, RED, GREY, BLUE = "#009e73", "#d55e00", "#888888", "#0072b2"
 

@@ -117,7 +117,7 @@ def as_date(text: str) -> Reading | None:
         return None
     try:
         values = {form: days(form.upper()) for form in set(forms.values())}
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return Reading({order: values[form] for order, form in forms.items()}) if forms else None
 

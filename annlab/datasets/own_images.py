@@ -171,7 +171,7 @@ def read_image(source: Any, height: int, width: int) -> Array:
     raise BadImage(f"can't read {source}: {cause}") from cause
 
 
-def fitted(image: "Image", height: int, width: int) -> Array:
+def fitted(image: Image, height: int, width: int) -> Array:
     from PIL import Image, ImageOps
 
     image = ImageOps.exif_transpose(image)  # a camera stores which way up it was held

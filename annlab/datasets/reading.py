@@ -55,7 +55,7 @@ class Table:
         cell = self.columns[name][position]
         return f"{self.title}, row {self.rows[position]}: {name!r} holds {cell!r}"
 
-    def only(self, positions: Sequence[int]) -> "Table":
+    def only(self, positions: Sequence[int]) -> Table:
         columns: dict[str, Sequence[str]] = {
             name: [cells[i] for i in positions] for name, cells in self.columns.items()
         }

@@ -19,7 +19,7 @@ class Predictor:
 
     state_names = ()
 
-    def __init__(self, net: Any, preparation: "Preparation") -> None:
+    def __init__(self, net: Any, preparation: Preparation) -> None:
         if not (hasattr(net, "forward") and callable(net) and hasattr(preparation, "answers")):
             raise TypeError(
                 "give a network, and then the preparation of a data set that from_table or "

@@ -15,67 +15,67 @@ class Value:
         data: float,
         name: str = "",
         op: str = "",
-        inputs: Iterable[tuple["Value", float]] = (),
+        inputs: Iterable[tuple[Value, float]] = (),
     ) -> None:
         self.data, self.name, self.op, self.inputs = float(data), name, op, tuple(inputs)
         self.grad = 0.0
 
-    def named(self, name: str) -> "Value":
+    def named(self, name: str) -> Value:
         self.name = name
         return self
 
-    def __add__(self, other: "Value | float") -> "Value":
+    def __add__(self, other: Value | float) -> Value:
         other = lift(other)
         return Value(self.data + other.data, op="+", inputs=[(self, 1), (other, 1)])
 
-    def __sub__(self, other: "Value | float") -> "Value":
+    def __sub__(self, other: Value | float) -> Value:
         other = lift(other)
         return Value(self.data - other.data, op="−", inputs=[(self, 1), (other, -1)])
 
-    def __mul__(self, other: "Value | float") -> "Value":
+    def __mul__(self, other: Value | float) -> Value:
         other = lift(other)
         slopes = [(self, other.data), (other, self.data)]
         return Value(self.data * other.data, op="×", inputs=slopes)
 
-    def __truediv__(self, other: "Value | float") -> "Value":
+    def __truediv__(self, other: Value | float) -> Value:
         other = lift(other)
         slopes = [(self, 1 / other.data), (other, -self.data / other.data**2)]
         return Value(self.data / other.data, op="÷", inputs=slopes)
 
-    def __pow__(self, power: float) -> "Value":
+    def __pow__(self, power: float) -> Value:
         slope = power * self.data ** (power - 1) if power else 0
         return Value(self.data**power, op=f"**{power:g}", inputs=[(self, slope)])
 
-    def exp(self) -> "Value":
+    def exp(self) -> Value:
         y = math.exp(self.data)
         return Value(y, op="exp", inputs=[(self, y)])
 
-    def log(self) -> "Value":
+    def log(self) -> Value:
         return Value(math.log(self.data), op="log", inputs=[(self, 1 / self.data)])
 
-    def tanh(self) -> "Value":
+    def tanh(self) -> Value:
         y = math.tanh(self.data)
         return Value(y, op="tanh", inputs=[(self, 1 - y**2)])
 
-    def sigmoid(self) -> "Value":
+    def sigmoid(self) -> Value:
         y = (1 + math.tanh(self.data / 2)) / 2
         return Value(y, op="sigmoid", inputs=[(self, y * (1 - y))])
 
-    def relu(self) -> "Value":
+    def relu(self) -> Value:
         return Value(max(self.data, 0), op="relu", inputs=[(self, self.data > 0)])
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __rsub__(self, other: float) -> "Value":
+    def __rsub__(self, other: float) -> Value:
         return lift(other) - self
 
-    def __rtruediv__(self, other: float) -> "Value":
+    def __rtruediv__(self, other: float) -> Value:
         return lift(other) / self
 
-    def __neg__(self) -> "Value":
+    def __neg__(self) -> Value:
         return self * -1
 
-    def ancestry(self) -> list["Value"]:
+    def ancestry(self) -> list[Value]:
         """Every value that this one was made from, each after its own inputs, then this one."""
         order: dict[Value, None] = {}
         pending = [self]

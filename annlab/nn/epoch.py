@@ -75,7 +75,7 @@ class Task:
         batch_size: int,
         optimizer: Optimizer,
         lr_factor: Callable[[], float] = lambda: 1.0,
-    ) -> Generator[Score, None, None]:
+    ) -> Generator[Score]:
         """Train on the rows in `order`, and report every so often on the batches just done.
 
         Rows are fetched and scored for many small batches at once, which leaves the loop itself

@@ -132,7 +132,7 @@ class Process:
                     self.stop("disk")
 
     @contextmanager
-    def watched(self) -> Iterator["Process"]:
+    def watched(self) -> Iterator[Process]:
         finished = threading.Event()
         watcher = threading.Thread(target=self.watch, args=[finished], daemon=True)
         watcher.start()

@@ -15,7 +15,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: "{{ python }}"
       - name: Install annlab
         run: python -m pip install --quiet {{ wheel }}
       - name: Check the answers

@@ -3,13 +3,11 @@
 set -euo pipefail
 cd "${AUTOGRADER:-/autograder}/source"
 
-python=python3
-if ! $python -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-  export DEBIAN_FRONTEND=noninteractive
+if ! python3 -m pip --version >/dev/null 2>&1; then
   apt-get update -qq
-  # Ubuntu 22.04's own Python is too old, but it offers 3.11 beside that.
-  $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || python=python3.11
-  apt-get install -y -qq $python $python-venv libseccomp2
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq python3-pip libseccomp2
 fi
-$python -m venv venv
-venv/bin/python -m pip install --quiet ./{{ wheel }}
+# The image's own Python is older than annlab needs, so uv finds or fetches the teacher's version.
+python3 -m pip install --quiet --target tools uv
+tools/bin/uv venv --quiet --python {{ python }} venv
+tools/bin/uv pip install --quiet --no-cache --compile-bytecode --python venv ./{{ wheel }}

@@ -98,7 +98,7 @@ def _text_sheet(content: bytes) -> Sheet:
     shared = dict[str, str]().setdefault  # equal cells become one object, to save memory
     try:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
-            rows.append(list(map(shared, row, row)))
+            rows.append(list(map(shared, row, row, strict=True)))
     except csv.Error as error:
         raise SheetError(
             f"row {len(rows) + 1} is damaged ({error}). Look for a stray quotation mark there"

@@ -6,7 +6,6 @@ would make it again, which may be parts too, and the arrays that it has learned.
 """
 
 import dataclasses
-import inspect
 import io
 import json
 import os
@@ -23,7 +22,7 @@ from annlab.datasets.dataset import Dataset
 from annlab.datasets.own_images import ImagePreparation
 from annlab.datasets.preparation import Categories, Numbers, TablePreparation
 from annlab.files import write_whole
-from annlab.nn.layer import array_slots, settings
+from annlab.nn.layer import arguments_of, array_slots, settings
 
 FORMATS = 1, 2  # 1 holds layers only, and is written whenever that is enough
 PREPARATIONS = TablePreparation, Numbers, Categories, ImagePreparation
@@ -72,7 +71,7 @@ def describe(thing: Any) -> Any:
     if is_function(thing):
         return {"function": thing.__name__}
     if is_part(thing):
-        chosen, arguments = settings(thing), inspect.signature(type(thing)).parameters
+        chosen, arguments = settings(thing), arguments_of(type(thing))
         if missing := arguments.keys() - {*chosen, "seed"}:
             raise TypeError(
                 f"{type(thing).__name__} can't be saved until it keeps its argument "

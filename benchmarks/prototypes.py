@@ -78,7 +78,7 @@ def digit_maps():
             read = ann.accuracy(votes.argmax(axis=0)[som.predict(data.x_test)], data.y_test)
             errors = som.quantisation_error(data.x_test), som.topographic_error(data.x_test)
             scores.append((*errors, read))
-        shown = map(spread, np.transpose(scores), (".2f", ".1%", ".1%"))
+        shown = map(spread, np.transpose(scores), (".2f", ".1%", ".1%"), strict=True)
         print(f"| {radius} | {' | '.join(shown)} |", flush=True)
 
 

@@ -184,3 +184,13 @@ def test_a_single_neuron_comes_back_with_its_classes(kind):
         ann.save(kind(), "neuron.npz")
     ann.save(kind().fit(x, y), "neuron.npz")
     assert ann.load("neuron.npz").predict(x).tolist() == y.tolist()
+
+
+class Annotated(ann.Identity):
+    def __init__(self, size: NeverImported = 1):  # noqa: F821
+        self.size = size
+
+
+def test_an_annotation_that_names_nothing_does_no_harm():
+    ann.save(Annotated(3), "layer.npz")
+    assert repr(ann.load("layer.npz", custom=[Annotated])) == "Annotated(size=3)"

@@ -7,6 +7,7 @@ from functools import cached_property
 from importlib import import_module
 
 import annlab as ann
+from annlab.nn.layer import arguments_of
 
 PROPERTY = property, cached_property
 
@@ -45,9 +46,8 @@ def parameters(function: Callable[..., object]) -> str:
     """As a call is written: with no types or `self`, and with a default function by its name."""
     if inspect.isclass(function) and issubclass(function, Exception):
         return ""  # it is caught, not called
-    signature = inspect.signature(function)
     plain = [
-        p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
+        p.replace(annotation=p.empty) for p in arguments_of(function).values() if p.name != "self"
     ]
     text = str(inspect.Signature(plain)).replace("<factory>", "...")
     return re.sub(r"<function (\S+) at \w+>", r"\1", text)

@@ -1,6 +1,5 @@
 """What every kind of exercise has in common."""
 
-import inspect
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ from annlab.checks.guards import no_warnings
 from annlab.checks.observe import Args, Observation, Outcome, Probe
 from annlab.checks.values import BLANK
 from annlab.checks.verdict import Evidence, Finding, Verdict, show
+from annlab.nn.layer import arguments_of
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class CodeExercise(Exercise):
 
     @property
     def parameters(self) -> list[str]:
-        names = list(inspect.signature(self.use or self.reference).parameters)
+        names = list(arguments_of(self.use or self.reference))
         return names[1:] if self.use else names
 
     @property

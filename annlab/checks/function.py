@@ -131,7 +131,7 @@ class Function(CodeExercise):
     def general_slip(self, first: Case, cases: Sequence[Case]) -> Finding | None:
         for order in itertools.permutations(range(len(first.want))):
             reordered = (tuple(case.outcome.values[i] for i in order) for case in cases)
-            if all(map(all_same, reordered, (case.want for case in cases))):
+            if all(map(all_same, reordered, (case.want for case in cases), strict=True)):
                 return self.swapped
         for i, what in enumerate(self.subjects):
             worst, *samples = (

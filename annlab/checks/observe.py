@@ -53,7 +53,7 @@ def alike(before: Any, after: Any) -> bool:
     if isinstance(before, dict):
         return alike(list(before.items()), list(after.items()))
     if isinstance(before, list | tuple):
-        return len(before) == len(after) and all(map(alike, before, after))
+        return len(before) == len(after) and all(map(alike, before, after, strict=True))
     if isinstance(before, np.ndarray) and isinstance(after, np.ndarray):
         return np.array_equal(before, after, equal_nan=before.dtype.kind == after.dtype.kind == "f")
     return before is after or bool(np.array_equal(before, after))

@@ -37,7 +37,9 @@ def same(got: Array, want: Array, tolerance: float = 1e-4) -> bool:
 
 
 def all_same(got: Values, want: Values, tolerance: float = 1e-4) -> bool:
-    return len(got) == len(want) and all(map(same, got, want, [tolerance] * len(got)))
+    return len(got) == len(want) and all(
+        same(a, b, tolerance) for a, b in zip(got, want, strict=True)
+    )
 
 
 def to_array(value: Any, what: str) -> Array:

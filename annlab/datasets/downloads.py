@@ -60,7 +60,7 @@ def unpack(content: bytes, compressed: bool, checksum: str) -> Array:
     if hashlib.sha256(content).hexdigest() != checksum:
         raise ValueError("its checksum is wrong, so it is damaged or from another data set")
     shape = np.frombuffer(content, ">u4", count=content[3], offset=4)
-    return np.frombuffer(content, np.uint8, offset=4 + shape.nbytes).reshape(shape)
+    return np.frombuffer(content, np.uint8, offset=4 + shape.nbytes).reshape(shape.tolist())
 
 
 def from_folder(folder: Path, part: str, checksum: str) -> Array:

@@ -64,7 +64,7 @@ class Numbers:
         if len(filled) and (column.kind != self.kind or column.unit not in ("", self.unit)):
             unit = f"in {self.unit}" if self.unit else "with no unit"
             raise ValueError(
-                f"{quantities.table.place(name, filled[0])}, but in training it held "
+                f"{quantities.table.place(name, int(filled[0]))}, but in training it held "
                 f"{self.kind}s {unit}. Write it in the same way"
             )
         huge = np.flatnonzero(values > self.mean + 6 * self.spread).tolist()

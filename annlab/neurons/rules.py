@@ -29,7 +29,7 @@ def perceptron_update(
     """
     if y not in (0, 1):
         raise ValueError(f"the label y must be 0 or 1, not {y}")
-    x = np.asarray(x)
+    w, x = np.asarray(w), np.asarray(x)
     theta = margin if y else -margin
     error = int(y) - int(x.dot(w) + b >= theta)
     return w + lr * error * x, b + lr * error
@@ -42,6 +42,6 @@ def delta_update(
 
     The slope of (t - z)² / 2 is -(t - z) x for the weights, and -(t - z) for the bias.
     """
-    x = np.asarray(x)
+    w, x = np.asarray(w), np.asarray(x)
     error = one_per_sample(t, len(x)) - (x @ w + b)
     return w + lr * (error @ x) / len(x), b + lr * float(error.sum()) / len(x)

@@ -8,7 +8,7 @@ from annlab.arrays import Array, as_numbers
 
 def step(x: ArrayLike, theta: float = 0) -> Array:
     """1 where `x` reaches the threshold `theta`, otherwise 0."""
-    return np.greater_equal(x, theta).astype(int)
+    return (np.asarray(x) >= theta).astype(int)
 
 
 class Neuron:

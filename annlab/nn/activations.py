@@ -102,7 +102,8 @@ class Softmax(Layer):
         return self._y
 
     def backward(self, grad_out: Floats) -> Floats:
-        return self._y * (grad_out - row_sums(grad_out * self._y))
+        grad_in: Floats = self._y * (grad_out - row_sums(grad_out * self._y))
+        return grad_in
 
 
 class Activation(Layer):

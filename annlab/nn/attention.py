@@ -74,7 +74,8 @@ def all_pairs(a: Floats, b: Floats) -> Floats:
     """a @ b.T, for stacks of matrices. NumPy is slow along short rows, so store those across."""
     *stack, steps, _ = a.shape
     if steps > 32:
-        return a @ np.ascontiguousarray(b.mT)
+        pairs: Floats = a @ np.ascontiguousarray(b.mT)
+        return pairs
     across = np.empty((steps, *stack, steps), np.result_type(a, b)).transpose(1, 2, 3, 0)
     np.matmul(b, np.ascontiguousarray(a.mT), out=across.mT)
     return across

@@ -29,7 +29,8 @@ class Dropout(Layer):
             return x
         kept = coin_flips(self.rng, x.shape, 1 - self.rate)
         self._mask = kept * x.dtype.type(1 / (1 - self.rate))
-        return x * self._mask
+        y: Floats = x * self._mask
+        return y
 
     def backward(self, grad_out: Floats) -> Floats:
         return grad_out if self._mask is None else grad_out * self._mask

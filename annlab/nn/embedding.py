@@ -57,7 +57,8 @@ class Embedding(Table):
 def sums_by_token(rows: Floats, tokens: Array, count: int) -> Floats:
     """one_hot(tokens, count).T @ rows. With many kinds of token, that is nearly all zeros."""
     if count <= 128:
-        return np.eye(count, dtype=rows.dtype).take(tokens, axis=0).T @ rows
+        product: Floats = np.eye(count, dtype=rows.dtype).take(tokens, axis=0).T @ rows
+        return product
     width = rows.shape[1]
     sums = np.zeros(count * width, rows.dtype)  # add.at is only quick on flat arrays
     np.add.at(sums, (tokens[:, None] * width + np.arange(width)).ravel(), rows.ravel())

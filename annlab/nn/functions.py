@@ -28,7 +28,7 @@ def bipolar_sigmoid(x: ArrayLike) -> Floats:
 
 def tanh(x: ArrayLike) -> Floats:
     """Squash each value into (-1, 1)."""
-    y: Floats = np.tanh(x)
+    y: Floats = np.tanh(as_floats(x))
     return y
 
 

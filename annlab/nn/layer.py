@@ -8,7 +8,8 @@ training does the rest. For parameters with other names, list them in `parameter
 """
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from annotationlib import Format
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self, overload
 
 import numpy as np
@@ -63,7 +64,7 @@ class Layer:
             return self.forward(np.asarray(x))
 
     def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
+        defaults = arguments_of(type(self))
         shown = [
             getattr(value, "__name__", repr(value))
             if defaults[name].default is inspect.Parameter.empty
@@ -151,9 +152,14 @@ def initialise(network: Any, seed: int | np.random.Generator | None) -> None:
             layer.initialise(rng)
 
 
+def arguments_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """Its annotations may name things that were never imported, so they are not worked out."""
+    return inspect.signature(function, annotation_format=Format.FORWARDREF).parameters
+
+
 def settings(layer: Any) -> dict[str, Any]:
     """The arguments that would make this layer again, if it keeps each under its own name."""
-    names = inspect.signature(type(layer)).parameters
+    names = arguments_of(type(layer))
     return {name: vars(layer)[name] for name in names if name in vars(layer)}
 
 

@@ -37,7 +37,7 @@ def compared(predictions: ArrayLike, y: ArrayLike) -> tuple[Array, Array, int]:
     room = classes if classes > 1 else MAX_CLASSES
     guessed, true = as_classes(predictions, (n, room)), as_classes(y, (n, room))
     true = true.argmax(axis=1) if true.ndim == 2 else true
-    return guessed, true, max(classes, guessed.max() + 1, true.max() + 1)
+    return guessed, true, max(classes, int(guessed.max()) + 1, int(true.max()) + 1)
 
 
 def accuracy(predictions: ArrayLike, y: ArrayLike) -> float:

@@ -64,9 +64,9 @@ def product(a: Array, b: Array, out: Array | None = None) -> Array:
         result = a.dot(b, out)  # starts soonest, but clears its output first
     elif len(b) == 1 and b.size > 256:
         with Unbuffered():
-            result = np.multiply(a, b, out)  # a column times a row has nothing to add up
+            result = np.multiply(a, b, out=out)  # a column times a row has nothing to add up
     else:
-        result = (np.dot if len(b) == 1 else np.matmul)(a, b, out)
+        result = a.dot(b, out) if len(b) == 1 else np.matmul(a, b, out=out)
     return result
 
 

@@ -66,7 +66,7 @@ class Windows:
         self.shape, self.size = shape, pair(size)
         self.stride, self.padding = pair(stride), pair(padding)
         self.rows, self.columns = map(
-            conv_output_size, shape[2:], self.size, self.padding, self.stride
+            conv_output_size, shape[2:], self.size, self.padding, self.stride, strict=True
         )
         (n, channels, height, width), (top, left) = shape, self.padding
         self.padded_shape = n, channels, height + 2 * top, width + 2 * left

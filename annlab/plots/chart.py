@@ -214,7 +214,8 @@ def tint(strength: Array, colour: str) -> Array:
 
 def signed_tint(values: Array, strength: float = 0.8) -> Array:
     """Orange pixels where `values` are positive and blue where negative, fullest at ±1."""
-    pixels = tint(strength * np.minimum(np.abs(np.nan_to_num(values)), 1), RED)
+    sizes: Array = np.abs(np.nan_to_num(values))
+    pixels = tint(strength * sizes.clip(max=1), RED)
     pixels[values < 0, :3] = list(bytes.fromhex(BLUE[1:]))
     return pixels
 

@@ -206,7 +206,7 @@ def tables(arrays: Mapping[str, ArrayLike], *, alt: str = "") -> Figure:
     grids = {title: np.atleast_2d(as_numbers(values, title)) for title, values in arrays.items()}
     if any(grid.ndim > 2 or grid.size > 400 for grid in grids.values()):
         raise ValueError("each array must be flat or a table, with at most 400 numbers")
-    rows, columns = np.max([grid.shape for grid in grids.values()], axis=0)
+    rows, columns = (max(grid.shape[axis] for grid in grids.values()) for axis in (0, 1))
     charts = []
     for title, grid in grids.items():
         spare = (columns - grid.shape[1]) / 2  # so that the squares are all of one size

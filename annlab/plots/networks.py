@@ -33,7 +33,7 @@ def graph(weight: Array, inputs: Sequence[str], outputs: Sequence[str], scale: f
         chart.line([0, 1], [start, end], sign_colour(w), width=1 + 4 * abs(w) / (scale or 1))
     along = 0.45 if len(outputs) == 1 else 0.24  # clear of where the lines cross
     for start, end, w in edges if len(edges) <= 12 else []:
-        chart.text(along, start + along * (end - start), number(w), boxed=True)
+        chart.text(along, float(start + along * (end - start)), number(w), boxed=True)
     for x, column, names in (0, left, inputs), (1, right, outputs):
         chart.dots(x, column, INK, size=min(40, 220 / len(names)), fill=PAPER)
         for y, name in zip(column, names, strict=True):
@@ -73,7 +73,7 @@ def draw_labelled_edges(
     # The labels go where the lines are furthest apart.
     along = 0.5 if min(weight.shape) == 1 else 0.8 if len(right) > len(left) else 0.25
     for (i, j), w in np.ndenumerate(weight):
-        y = left[i] + along * (right[j] - left[i])
+        y = float(left[i] + along * (right[j] - left[i]))
         chart.text(x + along, y, number(w, 2), size=11, boxed=True)
 
 

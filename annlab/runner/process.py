@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import psutil
 
@@ -16,7 +16,6 @@ import annlab
 from annlab.checks import plain
 from annlab.runner import messages
 
-T = TypeVar("T")
 MB = 2**20
 TICK = 0.05  # seconds between two looks at the process
 
@@ -88,7 +87,7 @@ class Process:
     threaded = False  # whether the notebook has started a thread
     task: tuple[object, float] | None = None  # the request in hand, and its seconds
 
-    def ask(self, request: bytes, seconds: float, read: Callable[[Any], T]) -> T:
+    def ask[T](self, request: bytes, seconds: float, read: Callable[[Any], T]) -> T:
         """Send `request`, and return what `read` makes of the reply, which may be any nonsense."""
         if self.cause:
             raise Stopped(self.cause)

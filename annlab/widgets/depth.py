@@ -58,7 +58,7 @@ class WidthAndDepth(Panel):
         fit.line(self.x[:, 0], self.y[:, 0], GREY, dashed=True, label="target")
         fit.line(self.x[:, 0], self.net(self.x)[:, 0], RED, label="network")
         steps = self.STEPS * np.arange(len(self.losses))
-        xlim = 0, 1.05 * max(1000, steps[-1])  # with room for the last label
+        xlim = 0, 1.05 * max(1000, int(steps[-1]))  # with room for the last label
         losses = Chart("", "step", "mean squared error", xlim, (-4, 0.6), ylog=True)
         losses.line(steps, self.losses, BLUE)
         losses.dots(steps[-1], self.losses[-1], BLUE, 5)

@@ -363,9 +363,9 @@ def end_sums(runs: Sequence[Run]) -> Array:
 def switches(runs: Sequence[Run]) -> tuple[bool, str]:
     outputs = sigmoid(end_sums(runs))
     misses = np.abs(outputs - [0.1, 0.9]).max(axis=1)
-    (off, on), (low, high) = runs[misses.argmax()].args, outputs[misses.argmax()]
+    (off, on), (low, high) = runs[int(misses.argmax())].args, outputs[misses.argmax()]
     return (
-        misses.max() <= 0.01,
+        float(misses.max()) <= 0.01,
         f"With off = {off:g} and on = {on:g}, your neuron gives {low:.3f} and {high:.3f}.",
     )
 

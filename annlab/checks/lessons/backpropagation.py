@@ -457,7 +457,7 @@ def two_layer_gradients(
         "gradient": 1 - np.tanh(g_h) ** 2,
     }[slip.get("slope", "")]
     g_z = g_h - h**2 if "brackets" in slip else g_h * slope
-    total = np.mean if "mean" in slip else np.sum
+    total: Any = np.mean if "mean" in slip else np.sum
     into_w2, for_b1 = z if "sums_into_w2" in slip else h, g_h if "early_b1" in slip else g_z
     for_w1 = g_h if "early_w1" in slip else g_z
     return x.T @ for_w1, total(for_b1, axis=0), into_w2.T @ g, total(g, axis=0)

@@ -602,7 +602,7 @@ def populations(rng: np.random.Generator, crowding: float, colonies: int, season
     for _ in range(50 + seasons):
         values.append(1 - crowding * values[-1] ** 2 + 0.3 * values[-2])
     counts: Array = 150 + 100 * np.array(values[-seasons:]).T
-    return np.round(counts + rng.normal(0, 0.3, counts.shape), 1)
+    return (counts + rng.normal(0, 0.3, counts.shape)).round(1)
 
 
 def beetle_counts(rng: np.random.Generator) -> Iterator[Trial]:

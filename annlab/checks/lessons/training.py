@@ -441,7 +441,7 @@ def takes_inputs_as_they_are(net: Any) -> bool:
     """Does nothing in the network make up for large inputs: no layer, and no tiny first weights?"""
     layers = [layer for layer in walk(net) if not isinstance(layer, nn.Sequential | nn.Flatten)]
     normalises = any(isinstance(layer, nn.BatchNorm) for layer in layers)
-    return type(layers[0]) is nn.Dense and layers[0].weight.std() > 0.05 and not normalises
+    return type(layers[0]) is nn.Dense and float(layers[0].weight.std()) > 0.05 and not normalises
 
 
 def watch_training(answer: Any, x_train: Array, y_train: Array, x_new: Array) -> tuple[Any, Any]:

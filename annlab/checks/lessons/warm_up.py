@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -195,7 +196,7 @@ BROADCAST_SHAPE = ByHand(
 )
 
 
-def row_ranges(table: Array, axis: int | None = 1, keep: bool = False, low: int = 1) -> Array:
+def row_ranges(table: Array, axis: int | None = 1, keep: Any = False, low: int = 1) -> Array:
     ranges: Array = table.max(axis, keepdims=keep) - low * table.min(axis, keepdims=keep)
     return ranges
 

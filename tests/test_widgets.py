@@ -132,3 +132,13 @@ def test_figures_show_labels_as_text_and_name_bad_input():
         ann.plots.curves([1, 2], {"y": [3]})
     with pytest.raises(ValueError, match="two features"):
         ann.plots.dataset(ann.datasets.penguins())
+
+
+def test_a_late_echo_from_the_browser_does_not_undo_a_drag():
+    slider = widgets.Slopes().x
+    for x in 1.44, 1.51:
+        slider.snap(x)
+    slider.set_state({"value": 1.4500000000000002})
+    assert slider.value == 1.5
+    slider.set_state({"value": 1.4500000000000002})  # this time, the user has moved it
+    assert slider.value == pytest.approx(1.45)

@@ -8,7 +8,7 @@ import numpy as np
 from annlab import nn
 from annlab.arrays import Array
 from annlab.plots.chart import BLUE, GREY, RED, Chart, Picture, number, span
-from annlab.widgets.controls import menu, slider, snap
+from annlab.widgets.controls import menu, slider
 from annlab.widgets.panel import Panel, Pointer
 
 BUILT_IN: dict[str, Any] = {
@@ -55,7 +55,7 @@ class Activations(Panel):
         super().__init__(self.activation.control, self.z)
 
     def point(self, pointer: Pointer) -> None:
-        snap(self.z, pointer.x)
+        self.z.snap(pointer.x)
 
     def draw(self) -> Picture:
         z, zs = round(self.z.value, 6), np.linspace(-6, 6, 400)

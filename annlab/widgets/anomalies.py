@@ -3,7 +3,6 @@
 import math
 from functools import cache
 
-import ipywidgets
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,7 +12,7 @@ from annlab.datasets.heart import AFTER, BEFORE, RATE
 from annlab.models import PCA, AnomalyDetector, Autoencoder
 from annlab.plots.alarms import ecg_chart, roc_chart
 from annlab.plots.chart import BLUE, GREEN, INK, RED, Chart, Picture, number, span
-from annlab.widgets.controls import slider, snap
+from annlab.widgets.controls import Slider, slider
 from annlab.widgets.panel import Panel, Pointer
 
 SECONDS = 8  # of the ECG on show
@@ -42,12 +41,12 @@ def beat_copier() -> Autoencoder:
     return trained_on(ecg.beats[ecg.time[ecg.peaks] < 15])  # a stretch with no odd beats
 
 
-def threshold_slider(value: float, high: float) -> ipywidgets.FloatSlider:
+def threshold_slider(value: float, high: float) -> Slider:
     """It has 100 to 1,000 round steps, whatever the size of the scores."""
     step = 10.0 ** (math.floor(math.log10(max(high, 1e-9))) - 2)
     control = slider("Threshold", step, step * max(100, math.ceil(high / step)), value, step)
     control.readout_format = ".3g"
-    snap(control, value)
+    control.snap(value)
     return control
 
 
@@ -77,7 +76,7 @@ class AnomalyThreshold(Panel):
         super().__init__(self.threshold)
 
     def point(self, pointer: Pointer) -> None:
-        snap(self.threshold, 10**pointer.y)
+        self.threshold.snap(10**pointer.y)
 
     def draw(self) -> Picture:
         threshold, truth = self.threshold.value, self.truth

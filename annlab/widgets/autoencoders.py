@@ -22,7 +22,7 @@ from annlab.plots.chart import (
 )
 from annlab.plots.data import grid_points
 from annlab.plots.pictures import framed, mosaic, rows_chart, stack_of
-from annlab.widgets.controls import menu, slider, snap
+from annlab.widgets.controls import menu, slider
 from annlab.widgets.panel import Panel, Pointer
 
 Model = Autoencoder | PCA
@@ -95,15 +95,15 @@ class CodeMap(Panel):
             step = float(10 ** np.floor(np.log10((high - low) / 80)))
             ends = step * np.floor(low / step), step * np.ceil(high / step)
             self.code.append(slider(f"Code {axis + 1}", *ends, ends[0], step))
-            snap(self.code[-1], float(np.median(self.groups[str(names[0])][:, axis])))
+            self.code[-1].snap(float(np.median(self.groups[str(names[0])][:, axis])))
         super().__init__(self.show, *self.code)
 
     def decoded(self, codes: ArrayLike) -> Array:
         return stack_of(self.model.decode(codes), "what the decoder gives")
 
     def point(self, pointer: Pointer) -> None:
-        snap(self.code[0], pointer.x)
-        snap(self.code[1], pointer.y)
+        self.code[0].snap(pointer.x)
+        self.code[1].snap(pointer.y)
 
     def draw(self) -> Picture:
         plane = Chart("", "code 1", "code 2", self.xlim, self.ylim, width=1.7, grid=False)

@@ -9,7 +9,7 @@ from annlab.arrays import Array
 from annlab.datasets import Arm
 from annlab.models import RBFNetwork, least_squares
 from annlab.plots.chart import BLUE, GREY, INK, RED, Chart, Picture
-from annlab.widgets.controls import menu, slider, snap
+from annlab.widgets.controls import menu, slider
 from annlab.widgets.panel import Panel, Pointer
 
 Model = Callable[[Array], Array | float]
@@ -57,7 +57,7 @@ class RobotArm(Panel):
         self.step()
 
     def point(self, pointer: Pointer) -> None:
-        snap(self.target, np.degrees(np.arctan2(pointer.x, -pointer.y)))
+        self.target.snap(np.degrees(np.arctan2(pointer.x, -pointer.y)))
 
     def advance(self, steps: float) -> None:
         for _ in range(int(steps)):

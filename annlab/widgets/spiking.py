@@ -8,7 +8,7 @@ import numpy as np
 from annlab.neurons import HodgkinHuxley, IntegrateAndFire, Recording
 from annlab.plots.cells import draw_threshold, gates_chart, voltage_chart
 from annlab.plots.chart import BLUE, GREEN, INK, PINK, RED, Chart, Picture, number
-from annlab.widgets.controls import slider, snap
+from annlab.widgets.controls import slider
 from annlab.widgets.panel import Panel, Pointer
 
 
@@ -22,7 +22,7 @@ class SpikingNeuron(Panel):
         super().__init__(self.current, self.tau, self.threshold)
 
     def point(self, pointer: Pointer) -> None:
-        snap(self.current, pointer.x)
+        self.current.snap(pointer.x)
 
     def draw(self) -> Picture:
         cell = IntegrateAndFire(tau=self.tau.value, v_threshold=self.threshold.value)

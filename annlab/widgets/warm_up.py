@@ -8,7 +8,7 @@ import numpy as np
 from annlab.arrays import Array
 from annlab.plots.chart import BLUE, GREEN, GREY, INK, RED, Chart, Picture, number, span
 from annlab.plots.data import draw_cell
-from annlab.widgets.controls import menu, slider, snap
+from annlab.widgets.controls import menu, slider
 from annlab.widgets.panel import Panel, Pointer
 
 SHAPES = {str(shape): shape for shape in [(), (3,), (4,), (3, 1), (1, 4), (3, 4), (4, 3)]}
@@ -79,7 +79,7 @@ class Slopes(Panel):
         super().__init__(self.curve, self.x, self.nudge)
 
     def point(self, pointer: Pointer) -> None:
-        snap(self.x, pointer.x)
+        self.x.snap(pointer.x)
 
     def draw(self) -> Picture:
         f, x, run = CURVES[self.curve.value], self.x.value, self.nudge.value

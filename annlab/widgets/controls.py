@@ -13,6 +13,7 @@ class Slider(ipywidgets.FloatSlider):  # type: ignore[misc]
     the drag may have gone further, so that echo must not count as a move.
     """
 
+    value: Any
     sent: tuple[float, ...] = ()
 
     def snap(self, value: float) -> None:

@@ -144,6 +144,11 @@ def test_the_library_is_noticed_under_another_name_and_through_its_own_callers()
     through = evaluate("step", lambda x, theta: ann.Neuron([1], -theta)(x[..., None]))
     assert through.mistake == "library-call"
 
+    def late(x, theta):
+        return [abs(n) for n in range(100_000)] and alias(x, theta)
+
+    assert evaluate("step", late).mistake == "library-call"
+
     def classify(x, y, new):
         x, new = ann.datasets.standardise(x, new)
         return ann.Adaline().fit(x, y).predict(new)

@@ -11,8 +11,8 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from types import FrameType
-from typing import Any
+from types import CodeType
+from typing import Any, Self
 
 import numpy as np
 
@@ -79,27 +79,29 @@ def time_limit(seconds: float) -> Iterator[None]:
 class Tripwire:
     """Notes a call to one of `functions`, under any name and through any helper.
 
-    Watching slows Python down, so it stops after a fixed number of calls. An answer that hands
-    its work to the library does so long before that.
+    Only those functions are watched, so the answer runs at its full speed.
     """
 
     def __init__(self, functions: Iterable[Any]) -> None:
         methods = [m for f in functions for m in (vars(f).values() if isinstance(f, type) else [f])]
-        self.names = {id(m.__code__): m.__qualname__ for m in methods if hasattr(m, "__code__")}
-        self.events_left = 100_000
+        self.names = {m.__code__: m.__qualname__ for m in methods if hasattr(m, "__code__")}
         self.tripped = ""
 
-    def watch(self, frame: FrameType, event: str, arg: object) -> None:
-        if event == "call" and id(frame.f_code) in self.names:
-            self.tripped = self.names[id(frame.f_code)]
-        self.events_left -= 1
-        if self.tripped or self.events_left < 0:
-            sys.setprofile(None)
+    def watch(self, code: CodeType, offset: int) -> None:
+        if threading.get_ident() == self.thread:  # a panel may be playing in another
+            self.tripped = self.tripped or self.names[code]
 
-    def __enter__(self) -> None:
-        self.previous = sys.getprofile()
-        if self.names and self.events_left > 0:
-            sys.setprofile(self.watch)
+    def __enter__(self) -> Self:
+        start, self.thread = sys.monitoring.events.PY_START, threading.get_ident()
+        # The lower numbers are those of debuggers, coverage and profilers.
+        self.tool = next(n for n in (3, 4, 5) if sys.monitoring.get_tool(n) is None)
+        sys.monitoring.use_tool_id(self.tool, "annlab")
+        sys.monitoring.register_callback(self.tool, start, self.watch)
+        for code in self.names:
+            sys.monitoring.set_local_events(self.tool, code, start)
+        return self
 
     def __exit__(self, *exception: object) -> None:
-        sys.setprofile(self.previous if callable(self.previous) else None)
+        for code in self.names:
+            sys.monitoring.set_local_events(self.tool, code, sys.monitoring.events.NO_EVENTS)
+        sys.monitoring.free_tool_id(self.tool)

@@ -110,18 +110,12 @@ class Probe:
         function = partial(self.use, answer) if self.use else answer
         methods = vars(answer).values() if isinstance(answer, type) else [answer]
         nearby = [thing for one in methods for thing in getattr(one, "__globals__", {}).values()]
-        tripwire = Tripwire(self.off_limits)
-
-        def watched(*args: Any) -> Any:
-            with tripwire:
-                return function(*args)
-
         outcomes: list[Outcome] = []
-        with fixed_randomness(nearby):
+        with fixed_randomness(nearby), Tripwire(self.off_limits) as tripwire:
             try:
                 with time_limit(self.seconds) if self.seconds else nullcontext():
                     for args in self.inputs:
-                        outcomes.append(call(watched, args, self.parts))
+                        outcomes.append(call(function, args, self.parts))
                         if outcomes[-1].failure == errors.ENDLESS:
                             break
             except OutOfTime:  # the time ran out between two calls

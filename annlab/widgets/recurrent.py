@@ -10,7 +10,7 @@ from annlab.arrays import Array
 from annlab.models import CharacterModel
 from annlab.plots.chart import BLUE, GREY, INK, RED, Chart, Picture, number
 from annlab.plots.sequences import grid_chart
-from annlab.widgets.controls import slider
+from annlab.widgets.controls import Slider, slider
 from annlab.widgets.panel import Panel
 from annlab.widgets.text_models import briefly_trained, chances_chart, own_copy, readable, text_box
 
@@ -83,9 +83,17 @@ class GradientThroughTime(Panel):
         sizes: Array = np.sqrt(np.mean(grad_x**2, axis=(0, 2)))[::-1]
         return sizes / float(sizes[0])
 
+    def restart(self) -> None:
+        for control in self.scale, self.keep_bias:
+            self.changed(control)
+
+    def changed(self, control: Slider) -> None:
+        if control is self.scale:
+            self.plain = self.reach(nn.RNN(self.INPUTS, self.HIDDEN), control.value)
+        else:
+            self.gated = self.reach(nn.GRU(self.INPUTS, self.HIDDEN, control.value))
+
     def draw(self) -> Picture:
-        self.plain = self.reach(nn.RNN(self.INPUTS, self.HIDDEN), self.scale.value)
-        self.gated = self.reach(nn.GRU(self.INPUTS, self.HIDDEN, self.keep_bias.value))
         limits = (0, self.STEPS), (-12.5, 9)
         chart = Chart("", "steps back from the end", "size of gradient", *limits, ylog=True)
         chart.width, back = 2, np.arange(self.STEPS + 1)

@@ -19,7 +19,7 @@ def is_slow(item):
 
     given = getattr(getattr(item, "callspec", None), "params", {})
     exercise = given.get("exercise") or EXERCISES.get(given.get("id"))
-    marked = {"kernel", "browser"} & {mark.name for mark in item.iter_markers()}
+    marked = {"kernel", "browser", "slow"} & {mark.name for mark in item.iter_markers()}
     return marked or isinstance(exercise, Goal) or "lesson" in item.nodeid.partition("[")[0]
 
 

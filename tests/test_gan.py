@@ -94,6 +94,7 @@ def test_one_step_moves_each_player_down_the_nudged_slope_of_its_own_loss(make, 
 
 
 @five_seeds
+@pytest.mark.slow
 def test_every_mode_of_the_ring_is_covered(seed):
     gan = ann.GAN(player(2), player(1), 2, seed)
     history = ann.train_gan(gan, X, seed=seed, progress=False)

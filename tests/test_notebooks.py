@@ -62,6 +62,7 @@ def test_an_untouched_workbook_runs_to_its_end(lesson, capsys):
 
 
 @each_lesson
+@pytest.mark.slow
 def test_what_ann_solution_shows_passes_the_check(lesson, capsys):
     for exercise in lesson.exercises:
         ann.solution(exercise.id)

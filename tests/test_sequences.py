@@ -275,6 +275,7 @@ def test_a_sample_is_cut_off_where_the_positions_end():
     assert {len(word) for word in model.sample(3, longest=4)} == {4}
 
 
+@pytest.mark.slow
 def test_on_five_seeds_only_the_gated_cell_bridges_a_long_gap():
     def accuracies(cell, gap, **options):
         for seed in range(5):
@@ -289,6 +290,7 @@ def test_on_five_seeds_only_the_gated_cell_bridges_a_long_gap():
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_on_any_seed_two_epochs_beat_the_bigram_model(seed):
     baseline = ann.CrossEntropy()(ann.bigram_model(NAMES)(NAMES.x_test), NAMES.y_test)
     transformer = ann.Positions(12, 32), ann.TransformerBlock(32, 4, causal=True)

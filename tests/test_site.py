@@ -51,6 +51,7 @@ def test_the_reference_has_each_public_name_and_its_inherited_methods():
     assert "save" in names["annlab"] and "Dense" not in names["annlab"]
     assert "{py:method} fit(x, y" in api.entry("Perceptron", ann.Perceptron)
     assert "Dense(inputs, outputs, init='xavier')" in api.entry("Dense", ann.Dense)
+    assert "\n- `patience`: stop after" in api.entry("train", ann.train)
     assert "get_state" not in api.entry("Panel", ann.widgets.Panel)
 
 

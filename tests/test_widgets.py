@@ -47,6 +47,7 @@ def exercise_everything(panel):
 
 
 @each_panel
+@pytest.mark.slow
 def test_the_extremes_of_every_control_draw_and_reset_undoes_them(make):
     panel = make()
     start = picture(panel)

@@ -60,6 +60,7 @@ def block(kind: str, title: str, *paragraphs: str) -> str:
 
 def entry(name: str, thing: object, kind: str = "function") -> str:
     text = inspect.cleandoc(thing.__doc__ or "")
+    text = re.sub(r"(?m)^(\w+)  +(?=[\w\"])", r"- `\1`: ", text)  # arguments, set out in columns
     if isinstance(thing, PROPERTY):
         return block("attribute", name, text)
     if not callable(thing):
